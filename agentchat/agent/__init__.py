@@ -1,0 +1,1 @@
+"""AGENT, the encoder-decoder that generates, evaluates and fills design trees."""

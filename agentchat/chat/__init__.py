@@ -1,0 +1,1 @@
+"""Messages in, turns out: the router, a handler per tool, the conversation and its store."""

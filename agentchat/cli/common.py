@@ -1,0 +1,113 @@
+"""Options and output that several commands share."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from agentchat.errors import AgentchatError
+from agentchat.progress import Progress, no_progress
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+EXIT_UNMET = 1
+EXIT_BAD_INPUT = 2
+
+
+class Quantity(click.ParamType):
+    """A number with an optional unit, converted to the unit in `name`."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def read(self, text: str) -> Any:
+        from agentchat.chat.quantities import parse_quantity
+
+        return parse_quantity(text, self.name)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self.read(value) if isinstance(value, str) else value
+        except AgentchatError as error:
+            self.fail(str(error), param, ctx)
+
+
+class Range(Quantity):
+    """`150`, `150..`, `..150` or `100..200`."""
+
+    def read(self, text: str) -> Any:
+        from agentchat.chat.quantities import parse_bound
+
+        return parse_bound(text, self.name)
+
+
+def _or_before_the_command(ctx: click.Context, param: click.Parameter, value: Any) -> Any:
+    """Lets `agentchat --model DIR ask …` mean the same as `agentchat ask --model DIR …`."""
+    return ctx.parent.params.get(param.name or "") if value is None and ctx.parent else value
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines and nothing else.")
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    metavar="N",
+    callback=_or_before_the_command,
+    help="The same seed gives the same result.",
+)
+model_option = click.option(
+    "--model",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    callback=_or_before_the_command,
+    help="An AGENT model from `agentchat finetune`, in place of the shipped one.",
+)
+llm_option = click.option(
+    "--llm",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    callback=_or_before_the_command,
+    help="A GGUF instruction model to read messages with, in place of the router.",
+)
+payload_option = click.option(
+    "--payload",
+    "payload_kg",
+    type=Quantity("payload_kg"),
+    default=0.0,
+    metavar="MASS",
+    help="Load on top of the standard 0.5 kg cargo: 2, 500g, 3lb.",
+)
+
+
+def print_json(record: Any) -> None:
+    print(json.dumps(record), flush=True)
+
+
+def console() -> "Console":
+    """Prints users' text as text, never as markup."""
+    from rich.console import Console
+
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on standard error that leaves no trace, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+    )
+    with progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("Working", total=1)
+        yield lambda label, fraction: bar.update(task, description=label, completed=fraction or 0)

@@ -1,0 +1,84 @@
+"""The `agentchat` command: the chat, and the door to every other command."""
+
+import importlib
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from agentchat.cli.common import EXIT_BAD_INPUT, llm_option, model_option, seed_option
+from agentchat.errors import AgentchatError
+
+# Command name -> its module in this package. Only the one that runs is imported.
+COMMANDS = {
+    "ask": "ask",
+    "evaluate": "evaluate",
+    "generate": "generate",
+    "fill": "fill",
+    "report": "report",
+    "finetune": "finetune",
+    "fit-flight": "fit_flight",
+    "train-router": "router",
+    "schema": "schema",
+}
+EXIT_INTERRUPTED = 130
+EXIT_BROKEN_PIPE = 141
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return getattr(
+            importlib.import_module(f"agentchat.cli.{COMMANDS[cmd_name]}"), cmd_name.replace("-", "_")
+        )
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # Python flushes once more on exit, which would print a traceback.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(EXIT_BROKEN_PIPE)
+        except (AgentchatError, OSError) as error:
+            from agentchat.views.text import inert
+
+            click.echo(f"agentchat: {inert(str(error))}", err=True)
+            ctx.exit(EXIT_BAD_INPUT)
+        except KeyboardInterrupt:
+            ctx.exit(EXIT_INTERRUPTED)
+
+
+@click.group(
+    "agentchat",
+    cls=Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.option("--resume", is_flag=True, help="Carry on with the latest conversation.")
+@llm_option
+@model_option
+@seed_option
+@click.version_option(package_name="agentchat")
+@click.pass_context
+def main(ctx: click.Context, resume: bool, llm: Path | None, model: Path | None, seed: int | None) -> None:
+    """Design drones by talking. With no command, this opens the chat.
+
+    \b
+    Examples:
+      agentchat
+      agentchat ask "give me a hexacopter with 150s hover"
+    """
+    if ctx.invoked_subcommand is not None:
+        return
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise AgentchatError("the chat needs a terminal; in a script, use `agentchat ask MESSAGE`")
+    from agentchat.chat.assistant import Assistant
+    from agentchat.ui.app import ChatApp
+
+    ChatApp(Assistant(llm=llm, model=model, seed=seed), resume=resume).run()

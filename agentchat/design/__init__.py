@@ -1,0 +1,1 @@
+"""The design tree: its grammar, known parts, reading, masks and sampling."""

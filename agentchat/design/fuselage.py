@@ -1,0 +1,75 @@
+"""Laying a fuselage out around its battery."""
+
+import math
+from functools import cache
+from typing import Literal
+
+from agentchat.design.grammar import DUAL_BATTERY, SINGLE_BATTERY, Tree
+from agentchat.design.parts import BATTERIES, SENSORS
+
+Layout = Literal["single", "side_by_side", "end_to_end"]
+LAYOUTS: tuple[Layout, ...] = ("single", "side_by_side", "end_to_end")
+
+WALL_MM = 3.0
+CLEARANCE_MM = 1.0
+# Each sensor's centre, outwards from the side of the battery pack. Negative is to port.
+SENSOR_OFFSETS_MM = {
+    "rpm": -85.3,
+    "autoPilot": 29,
+    "current": -65.15,
+    "voltage": 82.8,
+    "gps": -25,
+    "vario": 61.15,
+}
+
+
+def layout_of(body: Tree) -> Layout:
+    """The layout of a `fuselageWithComponents` node."""
+    if body["node_type"] == SINGLE_BATTERY:
+        return "single"
+    return "end_to_end" if body["fuselage"]["battery1Y"] == body["fuselage"]["battery2Y"] else "side_by_side"
+
+
+def fitted_body(battery: str, layout: Layout = "single", roomy: bool = True) -> Tree:
+    """A `fuselageWithComponents` node.
+
+    AircraftVerse's own rule lets the sensors cut the wall beside a low battery. `roomy` widens the
+    fuselage until they clear it.
+    """
+    return {
+        "node_type": SINGLE_BATTERY if layout == "single" else DUAL_BATTERY,
+        "battery": {"batteryType": battery},
+        "fuselage": dict(_dimensions_mm(battery, layout, roomy)),
+    }
+
+
+@cache
+def _dimensions_mm(name: str, layout: Layout, roomy: bool) -> dict[str, float]:
+    battery = BATTERIES[name]
+    pack_width = 2 * battery.thickness_mm + 2 if layout == "side_by_side" else battery.thickness_mm
+    pack_length = 2 * battery.length_mm + 1 if layout == "end_to_end" else battery.length_mm
+    length = max(SENSORS["autoPilot"].size_mm[0], pack_length)
+    x = (pack_length - length) / 2
+    places = {
+        "single": {"battery": (x, 6)},
+        "side_by_side": {
+            "battery1": (x, 5.5 - battery.thickness_mm / 2),
+            "battery2": (x, 7.5 + battery.thickness_mm / 2),
+        },
+        "end_to_end": {
+            "battery1": (-battery.length_mm / 2 - 0.25, 6),
+            "battery2": (battery.length_mm / 2 + 1.25, 6),
+        },
+    }[layout] | {
+        sensor: (x, offset + math.copysign(pack_width / 2, offset))
+        for sensor, offset in SENSOR_OFFSETS_MM.items()
+    }
+    height, floor, width = 1.5 * battery.width_mm, battery.width_mm / 4, 1.5 * (pack_width + 190.6)
+    if roomy:
+        reach = max(abs(places[key][1]) + sensor.size_mm[1] / 2 for key, sensor in SENSORS.items())
+        floor_share = math.sqrt(1 - ((height / 2 - floor) / (height / 2 - WALL_MM)) ** 2)  # of the full width
+        width = max(width, math.ceil(2 * ((reach + CLEARANCE_MM) / floor_share + WALL_MM)))
+    dimensions = {"length": length, "vertDiameter": height, "horzDiameter": width, "floorHeight": floor}
+    for item, (item_x, item_y) in places.items():
+        dimensions |= {f"{item}X": item_x, f"{item}Y": item_y}
+    return {key: round(float(value), 6) for key, value in dimensions.items()}

@@ -1,0 +1,1 @@
+"""From a request to designs that meet it: propose, check, tune."""
