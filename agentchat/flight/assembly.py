@@ -1,0 +1,148 @@
+"""A design as parts in space: its mass, balance, span, part names and interferences."""
+
+import math
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from agentchat.design.grammar import Tree
+from agentchat.design.parts import BATTERIES
+from agentchat.flight.compiled import Floats, Records
+from agentchat.flight.core import CARGO_KG, SHAVED_MM
+from agentchat.flight.overlap import mark_overlaps
+from agentchat.flight.pieces import (
+    BATTERY,
+    FRAME,
+    FUSELAGE,
+    HUB,
+    KINDS,
+    PIECE,
+    PROPELLER,
+    SENSOR,
+    place,
+    point_cloud_mm,
+    widest_extent_mm,
+)
+from agentchat.flight.placement import Placement
+from agentchat.flight.result import Collision
+
+SENSOR_WORDS = {"autoPilot": "autopilot", "gps": "GPS", "vario": "variometer"}
+OFF_CENTRE_MM = 15.0  # nearer than this to a centre plane, a part is on neither side of it
+
+
+class PlacedPart(NamedTuple):
+    kind: str  # one of `pieces.KINDS`
+    name: str  # in words: "front left propeller"
+    model: str  # its catalogue name, where it has one
+    mass_kg: float
+    centre_mm: tuple[float, float, float]  # its centre of mass
+
+
+class Assembly:
+    """Millimetres; +x is the direction of flight, +y is right and +z is down."""
+
+    def __init__(self, tree: Tree, payload_kg: float = 0.0) -> None:
+        body = tree["fuselageWithComponents"]
+        self.battery = BATTERIES[body["battery"]["batteryType"]]
+        self.placement = Placement(tree)
+        self.rotors, self.wings = self.placement.rotors, self.placement.wings
+        self.pieces = PIECE.join(self.placement.rows)
+        place(self.pieces, FRAME.join(self.placement.frames))
+        self.payload_kg = payload_kg
+        self.pieces["mass_kg"][self.placement.cargo_piece] = CARGO_KG + payload_kg
+        self._floor_z_mm = float(SHAVED_MM - body["fuselage"]["floorHeight"])
+
+    @cached_property
+    def mass_kg(self) -> float:
+        return float(self.pieces["mass_kg"].sum())
+
+    @cached_property
+    def centre_of_mass_mm(self) -> tuple[float, float, float]:
+        x, y, z = (self.pieces["mass_kg"] @ self.pieces["balance_mm"] / self.mass_kg).tolist()
+        return (x, y, z)
+
+    @cached_property
+    def span_mm(self) -> float:
+        """The largest horizontal extent in any direction: across the diagonal of an X-shaped quadcopter."""
+        return widest_extent_mm(self.pieces)
+
+    @cached_property
+    def _main_pieces(self) -> Records:
+        return self.pieces[self.pieces["mass_kg"] > 0]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Each part in words, front and left as seen in flight. Parts that share a name are numbered."""
+        names = []
+        for part, (x, y, _) in zip(
+            self.placement.parts, self._main_pieces["centre_mm"].tolist(), strict=True
+        ):
+            if part.kind == SENSOR:
+                names.append(SENSOR_WORDS.get(part.model, f"{part.model} sensor"))
+            elif part.kind >= FUSELAGE:
+                names.append(KINDS[part.kind])
+            else:
+                names.append(_side_words(x, y) + KINDS[part.kind])
+        names[0] = f"main {KINDS[HUB]}"
+        totals, seen = Counter(names), dict.fromkeys(names, 0)
+        for index, name in enumerate(names):
+            if totals[name] > 1:
+                seen[name] += 1
+                names[index] = f"{name} {seen[name]}"
+        return names
+
+    @cached_property
+    def parts(self) -> list[PlacedPart]:
+        main = self._main_pieces
+        return [
+            PlacedPart(KINDS[part.kind], name, part.model, mass_kg, tuple(centre_mm))
+            for part, name, mass_kg, centre_mm in zip(
+                self.placement.parts,
+                self.names,
+                main["mass_kg"].tolist(),
+                main["balance_mm"].tolist(),
+                strict=True,
+            )
+        ]
+
+    @property
+    def battery_count(self) -> int:
+        return sum(part.kind == BATTERY for part in self.placement.parts)
+
+    def point_clouds_mm(self, part: int) -> list[Floats]:
+        """One (n, 3) array for each convex piece of a part; the piece is the points' convex hull. Slow."""
+        own = self.pieces[(self.pieces["part"] == part) & (self.pieces["solid"] > 0)]
+        return [point_cloud_mm(piece) for piece in own.view(np.recarray)]
+
+    @cached_property
+    def collisions(self) -> list[Collision]:
+        """Every pair of parts whose solids overlap, as AircraftVerse counts them."""
+        names, parts = self.names, self.placement.parts
+        overlaps = np.zeros((len(parts), len(parts)), np.bool_)
+        mark_overlaps(self.pieces, self._floor_z_mm, overlaps)
+        built_in = []
+        for first, second, cause, own_mounting in self.placement.clashes:
+            overlaps[first, second] = False
+            built_in.append(Collision(first, second, names[first], names[second], own_mounting, cause))
+        pairs = zip(*(indices.tolist() for indices in overlaps.nonzero()), strict=True)
+        return [Collision(first, second, names[first], names[second]) for first, second in pairs] + built_in
+
+    def disc_overlap_mm(self, collision: Collision) -> float | None:
+        """How much farther apart two colliding propellers would have to be. None for other pairs."""
+        first, second = self._main_pieces[collision.first], self._main_pieces[collision.second]
+        if first["kind"] != PROPELLER or second["kind"] != PROPELLER:
+            return None
+        apart_mm = math.dist(first["centre_mm"], second["centre_mm"])
+        return float(first["radii_mm"][0] + second["radii_mm"][0] - apart_mm)
+
+
+def _side_words(x_mm: float, y_mm: float) -> str:
+    lengthwise = "front " if x_mm > OFF_CENTRE_MM else "rear " if x_mm < -OFF_CENTRE_MM else ""
+    sideways = "right " if y_mm > OFF_CENTRE_MM else "left " if y_mm < -OFF_CENTRE_MM else ""
+    return lengthwise + sideways or "centre "
+
+
+def assemble(tree: Tree, payload_kg: float = 0.0) -> Assembly:
+    return Assembly(tree, payload_kg)

@@ -1,0 +1,60 @@
+"""How the numeric code is compiled, and the record arrays that it works on.
+
+Kernels allocate nothing: Python hands them every array. That lets Numba drop its reference counting, which
+makes them both faster to run and faster to compile.
+
+Numba's cache notices a change only in a kernel's own file. After editing a helper that kernels in other
+files call, delete this package's `__pycache__`.
+"""
+
+from array import array
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Record = Any  # one row of a record array; compiled code reads its fields as attributes
+Records = NDArray[Any]
+Floats = NDArray[np.float64]
+
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It is cached on disk and releases the GIL."""
+    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+
+
+def helper(function: Function) -> Function:
+    """Let kernels call a function. Called from Python, it stays plain Python."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+class Layout:
+    """A record of named floats: each field is given with how many it holds."""
+
+    def __init__(self, **widths: int) -> None:
+        self.dtype = np.dtype([(name, "f8", () if n == 1 else (n,)) for name, n in widths.items()])
+        self._starts = dict(zip(widths, np.cumsum([0, *widths.values()]).tolist(), strict=False))
+        self._blank = array("d", bytes(self.dtype.itemsize))
+
+    def pack(self, **values: float | Sequence[float]) -> bytes:
+        """One row, zero where no value is given. Joining bytes is far cheaper than joining record arrays."""
+        row = self._blank[:]
+        for name, value in values.items():
+            start = self._starts[name]
+            if isinstance(value, int | float):
+                row[start] = value
+            else:
+                row[start : start + len(value)] = array("d", value)
+        return row.tobytes()
+
+    def join(self, rows: Iterable[bytes]) -> Records:
+        return np.frombuffer(bytearray().join(rows), self.dtype)
+
+    def zeros(self, count: int) -> Records:
+        return np.zeros(count, self.dtype)

@@ -1,0 +1,55 @@
+"""The physical constants that are fitted to the labels."""
+
+import json
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from agentchat.flight.drag import AREA, EXPOSED, SHELTERED, SUMS_SHAPE, X_FLOW, Z_FLOW
+from agentchat.flight.pieces import KINDS, WING
+from agentchat.locations import WEIGHTS
+
+CONSTANTS_FILE = "constants.json"
+BODY_KINDS = ("tube", "hub", "flange", "motor", "fuselage", "cargo case")
+FLOWS = {"x": X_FLOW, "z": Z_FLOW}
+
+# Where fitting starts. A drag weight multiplies the textbook drag area of one kind of part.
+FIRST_GUESS = {
+    **{f"drag {flow} {kind}": 1.0 for flow in FLOWS for kind in BODY_KINDS},
+    **{f"sheltered drag {flow} {kind}": 0.1 for flow in FLOWS for kind in BODY_KINDS},
+    "wing pull on the centre of drag": 1.0,
+    "span efficiency": 0.85,
+    "control surface deg": 10.0,
+}
+
+
+class Constants:
+    def __init__(self, values: dict[str, float]) -> None:
+        self.values = values
+
+    @cached_property
+    def _drag_weights(self) -> np.ndarray:
+        """Three rows that weigh the sums: into the area along x, the area along z, and the centre of drag."""
+        weights = np.zeros((3, *SUMS_SHAPE[:-1]))
+        for name, flow in FLOWS.items():
+            for kind in BODY_KINDS:
+                weight = self.values[f"drag {name} {kind}"]
+                weights[flow, flow, KINDS.index(kind), EXPOSED] = weight
+                weights[flow, flow, KINDS.index(kind), SHELTERED] = self.values[
+                    f"sheltered drag {name} {kind}"
+                ]
+        weights[2] = weights[X_FLOW]
+        # A wing's drag is part of its own forces, yet the simulator lets it move the body's centre of drag.
+        weights[2, X_FLOW, WING, EXPOSED] = self.values["wing pull on the centre of drag"]
+        return weights.reshape(3, -1)
+
+    def body_drag(self, sums: np.ndarray) -> tuple[list[float], list[float]]:
+        """The drag areas along x and z in m², and the point in mm where they act."""
+        along_x, along_z, (area, *moments) = (self._drag_weights @ sums.reshape(-1, SUMS_SHAPE[-1])).tolist()
+        return [along_x[AREA] * 1e-6, along_z[AREA] * 1e-6], [moment / area for moment in moments]
+
+
+@cache
+def load_constants(folder: Path = WEIGHTS / "flight") -> Constants:
+    return Constants(json.loads((folder / CONSTANTS_FILE).read_text()))

@@ -1,0 +1,132 @@
+"""Convex pieces: the one kind of solid that every part is made of.
+
+In its own frame a piece is a section swept along z. The section is a rectangle (`half_mm`) rounded by an
+ellipsoid (`radii_mm`), or an airfoil. It may shrink and slide from one end to the other. That covers boxes,
+cylinders, cones, the fuselage and wings, so one function, `farthest_point`, describes them all.
+"""
+
+import math
+
+import numpy as np
+
+from agentchat.flight.compiled import Floats, Layout, Record, Records, helper, kernel
+from agentchat.flight.vectors import DOWN, FORWARD, ORIGIN, RIGHT, Vector, cross, dot, moved, read, write
+
+KINDS = (
+    "tube", "hub", "flange", "motor", "propeller", "wing", "servo",
+    "fuselage", "battery", "sensor", "cargo case", "cargo",
+)  # fmt: skip
+TUBE, HUB, FLANGE, MOTOR, PROPELLER, WING, SERVO, FUSELAGE, BATTERY, SENSOR, CASE, CARGO = range(len(KINDS))
+
+PIECE = Layout(
+    part=1,  # index of the part that it belongs to
+    mount=1,  # index of the part that that part is mounted on
+    kind=1,
+    solid=1,  # 0 for an outline that only makes drag
+    drags=1,
+    centre_mm=3,
+    x_axis=3,
+    y_axis=3,
+    z_axis=3,
+    half_mm=3,  # for an airfoil: half its chord, half its thickness, half the span
+    radii_mm=3,
+    taper=1,  # size of the section at +z over its size at -z
+    slide_mm=1,  # how far the section moves along x from -z to +z
+    mass_kg=1,
+    balance_mm=3,  # where that mass sits
+    low_mm=3,  # the bounding box in the aircraft's frame
+    high_mm=3,
+)
+
+# Where a component goes: its next `pieces` pieces move from the component's frame into the aircraft's.
+FRAME = Layout(pieces=1, first_part=1, mount=1, origin_mm=3, x_axis=3, z_axis=3)
+OUTSIDE_MOUNT = -1  # within a component: mounted on whatever the component is mounted on
+
+AIRFOIL_AXIS = 0.4  # a wing piece's z axis runs this share of the chord behind the leading edge
+_STATIONS = (1 - np.cos(np.linspace(0, math.pi, 15))) / 2
+# The upper side of a symmetric four-digit NACA section, over half its chord and half its thickness.
+_AIRFOIL_X = 2 * (_STATIONS - AIRFOIL_AXIS)
+_AIRFOIL_Y = 10 * (0.2969 * _STATIONS**0.5 + np.polyval([-0.1036, 0.2843, -0.3516, -0.126, 0], _STATIONS))
+
+
+@helper
+def to_world(origin: Vector, x_axis: Vector, y_axis: Vector, z_axis: Vector, local: Vector) -> Vector:
+    return moved(moved(moved(origin, x_axis, local[0]), y_axis, local[1]), z_axis, local[2])
+
+
+@helper
+def farthest_point(piece: Record, direction: Vector) -> Vector:
+    """The point of the piece that lies farthest along a direction (its support function)."""
+    x_axis, y_axis, z_axis = read(piece.x_axis), read(piece.y_axis), read(piece.z_axis)
+    dx, dy, dz = dot(direction, x_axis), dot(direction, y_axis), dot(direction, z_axis)
+    half_x, half_y, half_z = read(piece.half_mm)
+    x = y = z = 0.0
+    if piece.kind == WING:
+        reach = -math.inf
+        for station in range(len(_AIRFOIL_X)):
+            along, across = half_x * _AIRFOIL_X[station], math.copysign(half_y * _AIRFOIL_Y[station], dy)
+            if along * dx + across * dy > reach:
+                reach, x, y = along * dx + across * dy, along, across
+    else:
+        rx, ry, rz = read(piece.radii_mm)
+        size = math.sqrt((rx * dx) * (rx * dx) + (ry * dy) * (ry * dy) + (rz * dz) * (rz * dz)) + 1e-12
+        x = math.copysign(half_x, dx) + rx * rx * dx / size
+        y = math.copysign(half_y, dy) + ry * ry * dy / size
+        z = rz * rz * dz / size
+    near = (x - piece.slide_mm / 2, y, z - half_z)
+    far = (x * piece.taper + piece.slide_mm / 2, y * piece.taper, z + half_z)
+    local = far if dot(far, (dx, dy, dz)) > dot(near, (dx, dy, dz)) else near
+    return to_world(read(piece.centre_mm), x_axis, y_axis, z_axis, local)
+
+
+@kernel
+def place(pieces: Records, frames: Records) -> None:
+    """Move every component's pieces into the aircraft's frame, number their parts and bound them."""
+    start = 0
+    for frame in frames:
+        origin, x_axis, z_axis = read(frame.origin_mm), read(frame.x_axis), read(frame.z_axis)
+        y_axis = cross(z_axis, x_axis)
+        for index in range(start, start + int(frame.pieces)):
+            piece = pieces[index]
+            piece.part += frame.first_part
+            piece.mount = frame.mount if piece.mount == OUTSIDE_MOUNT else piece.mount + frame.first_part
+            write(piece.centre_mm, to_world(origin, x_axis, y_axis, z_axis, read(piece.centre_mm)))
+            write(piece.balance_mm, to_world(origin, x_axis, y_axis, z_axis, read(piece.balance_mm)))
+            write(piece.x_axis, to_world(ORIGIN, x_axis, y_axis, z_axis, read(piece.x_axis)))
+            write(piece.z_axis, z_axis)
+            write(piece.y_axis, cross(z_axis, read(piece.x_axis)))
+            for axis, (x, y, z) in enumerate((FORWARD, RIGHT, DOWN)):
+                piece.high_mm[axis] = farthest_point(piece, (x, y, z))[axis]
+                piece.low_mm[axis] = farthest_point(piece, (-x, -y, -z))[axis]
+        start += int(frame.pieces)
+
+
+@kernel
+def widest_extent_mm(pieces: Records) -> float:
+    """The largest horizontal extent, in steps of 5 degrees, which is exact to 0.1%."""
+    widest = 0.0
+    for step in range(36):
+        ahead = (math.cos(step * math.pi / 36), math.sin(step * math.pi / 36), 0.0)
+        behind = (-ahead[0], -ahead[1], 0.0)
+        front = back = 0.0
+        for piece in pieces:
+            if piece.solid and piece.mass_kg > 0 and piece.kind >= MOTOR:  # the frame lies within the rest
+                front = max(front, dot(farthest_point(piece, ahead), ahead))
+                back = max(back, dot(farthest_point(piece, behind), behind))
+        widest = max(widest, front + back)
+    return widest
+
+
+def point_cloud_mm(piece: np.record) -> Floats:
+    """Points whose convex hull is the piece. For drawings: it runs as plain Python, so it is slow."""
+    # A wing's section is so thin that evenly spread directions would find little but its two edges.
+    stretch = piece.half_mm[0] / piece.half_mm[1] if piece.kind == WING else 1.0
+    around = np.linspace(0, 2 * math.pi, 32, endpoint=False) + 1e-6
+    tilts = np.linspace(-1.5, 1.5, 10) if piece.radii_mm[2] > 0 else (-1.5707, 1.5707)
+    axes = np.array([piece.x_axis, piece.y_axis * stretch, piece.z_axis])
+    points = [
+        farthest_point(piece, read(np.array([math.cos(turn), math.sin(turn), math.tan(tilt)]) @ axes))
+        for turn in around
+        for tilt in tilts
+    ]
+    return np.unique(np.round(points, 3), axis=0)
