@@ -1,0 +1,97 @@
+"""A sweep as a line, a scatter or bars."""
+
+import math
+from dataclasses import dataclass
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.table import Table
+from rich.text import Text
+
+from agentchat.chat.conversation import Plot
+from agentchat.views import styles
+from agentchat.views.canvas import DOTS_DOWN, Canvas
+from agentchat.views.text import plain
+
+MAX_WIDTH = 90
+ROWS_PER_TICK = 2
+CURRENT_MARK = "◆"
+CURRENT_STYLE = f"bold {styles.CAUTION}"
+
+
+@dataclass
+class PlotView:
+    plot: Plot
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        plot, width = self.plot, min(options.max_width, MAX_WIDTH)
+        if not plot.y:
+            return
+        title = Text.assemble(plain(plot.y_label, "bold"), " by ", plain(plot.x_label, "bold"))
+        if plot.current is not None:
+            title.append_text(
+                Text.assemble("   ", (CURRENT_MARK, CURRENT_STYLE), (" this design", styles.QUIET))
+            )
+        yield title
+        yield from [_bars(plot, width)] if plot.style == "bars" else _chart(plot, width)
+
+
+def _bars(plot: Plot, width: int) -> Table:
+    values = [_number(value) for value in plot.y]
+    name_columns = min(max(map(len, plot.names)), width // 2)
+    room = max(width - name_columns - max(map(len, values)) - 4, 1)
+    grid = Table.grid(padding=(0, 1, 0, 0))
+    grid.add_column(width=1)
+    grid.add_column(width=name_columns, no_wrap=True)
+    for index, (name, value, words) in enumerate(zip(plot.names, plot.y, values, strict=True)):
+        is_current = index == plot.current
+        halves = round(2 * room * value / (max(plot.y) or 1))
+        bar = Text("━" * (halves // 2) + "╸" * (halves % 2), CURRENT_STYLE if is_current else styles.ACCENT)
+        grid.add_row(
+            Text(CURRENT_MARK * is_current, CURRENT_STYLE), plain(name), Text.assemble(bar, " ", words)
+        )
+    return grid
+
+
+def _chart(plot: Plot, width: int) -> list[Text]:
+    x_ticks, y_ticks = _ticks(min(plot.x), max(plot.x), max(width // 14, 2)), _ticks(0, max(plot.y), 5)
+    labels = {index * ROWS_PER_TICK: _number(tick) for index, tick in enumerate(reversed(y_ticks))}
+    margin, gaps = max(map(len, labels.values())) + 1, len(x_ticks) - 1
+    columns_per_tick = max((width - margin - 2 - len(_number(x_ticks[-1]))) // gaps, 1)
+    canvas = Canvas(columns_per_tick * gaps + 1, max(labels) + 1)
+    # Ticks fall in the middle of their character.
+    points = [
+        (
+            (x - x_ticks[0]) / (x_ticks[-1] - x_ticks[0]) * (canvas.width - 2),
+            (1 - y / y_ticks[-1]) * (canvas.height - DOTS_DOWN) + DOTS_DOWN // 2,
+        )
+        for x, y in zip(plot.x, plot.y, strict=True)
+    ]
+    if plot.style == "line" and len(points) > 1:
+        canvas.line(points, styles.ACCENT)
+    else:
+        for point in points:
+            canvas.mark(point, "•", styles.ACCENT)
+    if plot.current is not None:
+        canvas.mark(points[plot.current], CURRENT_MARK, CURRENT_STYLE)
+    lines = [
+        Text.assemble((f"{labels[row]} ┤" if row in labels else "│").rjust(margin + 1), line)
+        for row, line in enumerate(canvas.lines())
+    ]
+    for line in lines:
+        line.stylize(styles.QUIET, 0, margin + 1)
+    axis = " " * margin + "└" + ("┬" + "─" * (columns_per_tick - 1)) * gaps + "┬"
+    numbers = " " * (margin + 1) + "".join(_number(tick).ljust(columns_per_tick) for tick in x_ticks)
+    return [*lines, Text(axis, styles.QUIET), Text(numbers.rstrip(), styles.QUIET)]
+
+
+def _ticks(low: float, high: float, most_gaps: int) -> list[float]:
+    """Round numbers, evenly spaced, that take in both ends."""
+    high = high if high > low else low + 1
+    least = (high - low) / most_gaps
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(size * power for size in (1, 2, 5, 10) if size * power >= least)
+    return [index * step for index in range(math.floor(low / step), math.ceil(round(high / step, 9)) + 1)]
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
