@@ -22,6 +22,20 @@ FIGURES = {
     "hover_throttle": Figure("hover throttle", "%", 0),
     "max_payload_kg": Figure("max payload", "kg", 2),
 }
+# Short names for figures, for commands.
+FIGURE_NAMES = {
+    "hover": "hover_time_s",
+    "distance": "max_distance_m",
+    "range": "max_distance_m",
+    "speed": "max_speed_mps",
+    "mass": "mass_kg",
+    "span": "span_mm",
+    "throttle": "hover_throttle",
+    "max_payload": "max_payload_kg",
+    "propellers": "propellers",
+    "wings": "wings",
+    "interferences": "interferences",
+}
 # A design flies when all three are above zero.
 FLIGHT_FIGURES = ("hover_time_s", "max_speed_mps", "max_distance_m")
 # The names that AircraftVerse's output.json gives them.

@@ -30,21 +30,22 @@ def layout_of(body: Tree) -> Layout:
     return "end_to_end" if body["fuselage"]["battery1Y"] == body["fuselage"]["battery2Y"] else "side_by_side"
 
 
-def fitted_body(battery: str, layout: Layout = "single", roomy: bool = True) -> Tree:
+def fitted_body(battery: str, layout: Layout = "single", improved: bool = True) -> Tree:
     """A `fuselageWithComponents` node.
 
-    AircraftVerse's own rule lets the sensors cut the wall beside a low battery. `roomy` widens the
-    fuselage until they clear it.
+    AircraftVerse's own rule puts the weight off centre, which a plain quadcopter cannot trim out, and lets
+    the sensors cut the wall beside a low battery. `improved` slides the contents sideways until they balance
+    and widens the fuselage until they clear it.
     """
     return {
         "node_type": SINGLE_BATTERY if layout == "single" else DUAL_BATTERY,
         "battery": {"batteryType": battery},
-        "fuselage": dict(_dimensions_mm(battery, layout, roomy)),
+        "fuselage": dict(_dimensions_mm(battery, layout, improved)),
     }
 
 
 @cache
-def _dimensions_mm(name: str, layout: Layout, roomy: bool) -> dict[str, float]:
+def _dimensions_mm(name: str, layout: Layout, improved: bool) -> dict[str, float]:
     battery = BATTERIES[name]
     pack_width = 2 * battery.thickness_mm + 2 if layout == "side_by_side" else battery.thickness_mm
     pack_length = 2 * battery.length_mm + 1 if layout == "end_to_end" else battery.length_mm
@@ -65,7 +66,10 @@ def _dimensions_mm(name: str, layout: Layout, roomy: bool) -> dict[str, float]:
         for sensor, offset in SENSOR_OFFSETS_MM.items()
     }
     height, floor, width = 1.5 * battery.width_mm, battery.width_mm / 4, 1.5 * (pack_width + 190.6)
-    if roomy:
+    if improved:
+        masses_kg = {item: (SENSORS.get(item) or battery).mass_kg for item in places}
+        off_centre = sum(masses_kg[item] * y for item, (_, y) in places.items()) / sum(masses_kg.values())
+        places = {item: (item_x, round(y - off_centre, 2)) for item, (item_x, y) in places.items()}
         reach = max(abs(places[key][1]) + sensor.size_mm[1] / 2 for key, sensor in SENSORS.items())
         floor_share = math.sqrt(1 - ((height / 2 - floor) / (height / 2 - WALL_MM)) ** 2)  # of the full width
         width = max(width, math.ceil(2 * ((reach + CLEARANCE_MM) / floor_share + WALL_MM)))

@@ -204,7 +204,14 @@ UNSUPPORTED_NODE_TYPES = (
 )
 
 
-def types_with_keys(kind: str, keys: Collection[str]) -> tuple[str, ...]:
+def types_with_keys(kind: str, node: Tree) -> tuple[str, ...]:
     """The node types that a node with a masked `node_type` can be."""
-    given = set(keys) - {"node_type"}
-    return tuple(name for name in NODE_TYPES[kind] if {field.key for field in NODES[name].fields} == given)
+
+    def fits(fields: tuple[Field, ...], value: Any) -> bool:
+        if not isinstance(value, dict):
+            return True
+        return {field.key for field in fields} == value.keys() - {"node_type"} and all(
+            fits(field.fields, value[field.key]) for field in fields if isinstance(field, Group)
+        )
+
+    return tuple(name for name in NODE_TYPES[kind] if fits(NODES[name].fields, node))

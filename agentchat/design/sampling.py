@@ -28,7 +28,7 @@ BATTERY_NAMES = tuple(BATTERIES)
 
 def sample_tree(random: Random) -> Tree:
     tree = {field.key: field.default for field in ROOT if isinstance(field, Text)}
-    body = fitted_body(random.choice(BATTERY_NAMES), random.choice(LAYOUTS), roomy=False)
+    body = fitted_body(random.choice(BATTERY_NAMES), random.choice(LAYOUTS), improved=False)
     return {**tree, "hub": _sample_node(HUB, random, False, 1, 0), "fuselageWithComponents": body}
 
 

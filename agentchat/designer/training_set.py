@@ -1,0 +1,126 @@
+"""Designs for AGENT to learn from: the user's labelled ones, and new ones that the flight model labels."""
+
+import multiprocessing
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from random import Random
+
+import numpy as np
+
+from agentchat import flight
+from agentchat.agent.tasks import Sample
+from agentchat.design.fuselage import LAYOUTS, fitted_body
+from agentchat.design.grammar import BODY, MOTOR_TYPE, Number, Tree
+from agentchat.design.sampling import BATTERY_NAMES, sample_tree, sample_value
+from agentchat.design.sources import Labelled
+from agentchat.design.tree import counts, replaced, slots, value_at
+from agentchat.designer.cost import Cost
+from agentchat.designer.request import Bound, Request
+from agentchat.designer.search import standard_starts
+from agentchat.designer.shaping import EVERYTHING
+from agentchat.designer.soundness import LEAST_P_FLIES, faults
+from agentchat.designer.tuning import Tuner
+from agentchat.flight.envelope import Envelope
+from agentchat.flight.evaluation import SHIPPED
+from agentchat.flight.result import Result
+from agentchat.machine import allowed_cpus
+from agentchat.progress import Progress
+
+CHUNK = 250
+TUNED_EVERY = 6  # one chunk in so many is tuned to be sound
+ROTOR_COUNTS = (4, 6, 8, 5, 7, 4, 6, 8, 5, 7, 4, 6, 9, 10, 12)
+WINGED_EVERY = 7
+HOVER_RANGE_S = (30, 2000)
+
+
+def from_labelled(record: Labelled) -> Sample:
+    """The user's results stand; the flight model only adds the figures that they lack."""
+    may_be_sound = record.figures["interferences"] == 0 and record.figures["hover_time_s"] > 0
+    is_sound = may_be_sound and _is_sound(flight.evaluate(record.design))
+    return Sample(record.design, _build_figures(record.design) | record.figures, is_sound)
+
+
+def make_samples(count: int, like: Sequence[Tree], seed: int, progress: Progress) -> list[Sample]:
+    """About `count` new designs: some tuned to be sound, the rest variations on `like`, or else random."""
+    random = Random(seed)
+    jobs = [
+        (seed, index, random.choices(like, k=CHUNK) if like else []) for index in range(-(-count // CHUNK))
+    ]
+    samples: list[Sample] = []
+    # Spawned, because a fork of a process that has started torch's threads can hang.
+    with ProcessPoolExecutor(allowed_cpus(), multiprocessing.get_context("spawn")) as pool:
+        try:
+            for done, chunk in enumerate(pool.map(_make_chunk, jobs), 1):
+                samples += chunk
+                progress("Labelling designs with the flight model", done / len(jobs))
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return samples
+
+
+def _make_chunk(job: tuple[int, int, list[Tree]]) -> list[Sample]:
+    seed, index, like = job
+    random = Random(f"{seed} {index}")
+    if index % TUNED_EVERY == 0:
+        return [sample for sample in map(_labelled, _tuned(index // TUNED_EVERY, random)) if sample.is_sound]
+    trees = [_varied(tree, like, random) for tree in like] or [sample_tree(random) for _ in range(CHUNK)]
+    return [_labelled(tree) for tree in trees]
+
+
+def _labelled(tree: Tree) -> Sample:
+    result = flight.evaluate(tree)
+    return Sample(tree, result.scores | _build_figures(tree), _is_sound(result))
+
+
+def _is_sound(result: Result) -> bool:
+    return not faults(result) and result.p_flies >= LEAST_P_FLIES
+
+
+def _build_figures(tree: Tree) -> dict[str, float]:
+    assembly = flight.assemble(tree)
+    thrust_to_weight = Envelope(assembly, SHIPPED).thrust_to_weight
+    return {
+        **counts(tree),
+        "mass_kg": assembly.mass_kg,
+        "span_mm": assembly.span_mm,
+        "thrust_to_weight": thrust_to_weight,
+    }
+
+
+def _varied(tree: Tree, donors: list[Tree], random: Random) -> Tree:
+    """The same frame with another battery, other designs' rotors and some new dimensions."""
+    changes = [
+        ((BODY.key,), fitted_body(random.choice(BATTERY_NAMES), random.choice(LAYOUTS), improved=False))
+    ]
+    for path, field, _, _ in slots(tree):
+        if field is MOTOR_TYPE and random.random() < 0.6:
+            donor = random.choice(donors)
+            if rotors := [
+                value_at(donor, slot.path[:-2]) for slot in slots(donor) if slot.field is MOTOR_TYPE
+            ]:
+                rotor = random.choice(rotors)
+                changes += [((*path[:-2], key), rotor[key]) for key in ("motor", "prop")]
+        elif isinstance(field, Number) and field.usual and random.random() < 0.4:
+            changes.append((path, sample_value(field, random)))
+    return replaced(tree, changes)
+
+
+def _tuned(number: int, random: Random) -> list[Tree]:
+    """One frame, with good powertrains for hover times across the whole range."""
+    wings = 2 * (number % WINGED_EVERY == WINGED_EVERY - 1)
+    cost = Cost(
+        Request({"propellers": Bound(ROTOR_COUNTS[number % len(ROTOR_COUNTS)]), "wings": Bound(wings)})
+    )
+    frame = standard_starts(cost)[random.random() < 0.2]
+    tuner = Tuner(frame, EVERYTHING, Cost(Request({"hover_time_s": Bound(min=0)})), may_shrink=True)
+    costs, hover_s = tuner.rough_costs(), tuner.pool.figures["hover_time_s"]
+    by_hover = np.argsort(hover_s)
+    trees = []
+    for wanted_s in np.geomspace(*HOVER_RANGE_S, CHUNK) * random.uniform(0.99, 1.01):
+        first, last = np.searchsorted(
+            hover_s, np.float32([wanted_s / 1.02, wanted_s * 1.02]), sorter=by_hover
+        )
+        if len(near := by_hover[first:last]):
+            rank = int(len(near) ** (random.random() ** 2)) - 1  # mostly the best, now and then any
+            trees.append(tuner.build(tuner.parts_at(near[np.argpartition(costs[near], rank)[rank]])))
+    return trees
