@@ -1,0 +1,1 @@
+"""Training AGENT: `finetune.py` runs it from start to finish."""
