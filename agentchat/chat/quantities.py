@@ -53,12 +53,8 @@ NAMES: dict[str, tuple[str, float]] = {
     "max_speed_mps": ("speed", 1.0),
     "hover_throttle": ("percent", 1.0),
     **dict.fromkeys(("mass_kg", "max_payload_kg", "payload_kg"), ("mass", 1.0)),
-    **dict.fromkeys(
-        ("span_mm", "arm_length", "wing_span", "wing_chord"), ("length", 0.001)
-    ),
-    **dict.fromkeys(
-        ("interferences", "propellers", "wings", "battery_count"), ("number", 1.0)
-    ),
+    **dict.fromkeys(("span_mm", "arm_length", "wing_span", "wing_chord"), ("length", 0.001)),
+    **dict.fromkeys(("interferences", "propellers", "wings", "battery_count"), ("number", 1.0)),
 }
 _EXAMPLES = {
     "time": "a time, such as 150 s or 3 min",
@@ -73,9 +69,7 @@ _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight
 _TEENS = ("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen")
 _SMALL = (*_DIGITS, "ten", "eleven", "twelve", *_TEENS)
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_WORDS = {word: n for n, word in enumerate(_SMALL)} | {
-    word: 20 + 10 * n for n, word in enumerate(_TENS)
-}
+_WORDS = {word: n for n, word in enumerate(_SMALL)} | {word: 20 + 10 * n for n, word in enumerate(_TENS)}
 _MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000}
 _FRACTIONS = {
     "half": 1 / 2,
@@ -99,9 +93,7 @@ _IN_DIGITS = (
     r"|[1-9]\d{0,2}(?:,\d{3}){1,4}(?!\d)(?:\.\d+)?|[1-9]\d?\s[05]00(?!\d)"
     r"|\d+(?:[.,]\d+)?(?:e[+-]?\d{1,3})?|(?<!\.)\.\d+"
 )
-_FRACTION = (
-    rf"(?:(?:an?|one|two|three)[\s-](?:{'|'.join(_FRACTIONS)})s?|half|quarter)\b"
-)
+_FRACTION = rf"(?:(?:an?|one|two|three)[\s-](?:{'|'.join(_FRACTIONS)})s?|half|quarter)\b"
 _UNIT = "|".join(spelling for units in _UNITS.values() for spelling in units.values())
 _UNIT_AFTER_A = r"minute|min|hour|kilo(?:gram|met(?:er|re))?|kg|km|pound|met(?:er|re)|mile|foot|inch|centimet"
 _MORE = r"more|extra|additional|fewer|less|full|whole"
@@ -139,17 +131,11 @@ class Quantity:
     number: float
     dimension: str = "number"
     unit_si: float = 1.0
-    aside: str = (
-        ""  # A word between the number and the unit: "two *more* minutes", "150*+* s".
-    )
+    aside: str = ""  # A word between the number and the unit: "two *more* minutes", "150*+* s".
 
     def in_unit_of(self, name: str) -> float:
         """The value in the unit of a figure or argument. A bare number is already in it."""
-        value = (
-            self.number
-            if self.dimension == "number"
-            else self.number * self.unit_si / NAMES[name][1]
-        )
+        value = self.number if self.dimension == "number" else self.number * self.unit_si / NAMES[name][1]
         return float(f"{value:.12g}")  # Without the float noise of the conversion.
 
     def with_unit_of(self, other: "Quantity") -> "Quantity":
@@ -185,14 +171,10 @@ def parse_bound(text: str, figure: str) -> dict[str, float]:
     sides = zip(("min", "max"), text.split("..", 1), strict=True)
     ends = {side: _parse_one(part, figure) for side, part in sides if part.strip()}
     if not ends:
-        raise AgentchatError(
-            f"{figure} needs a number before or after '..', as in 100..200."
-        )
+        raise AgentchatError(f"{figure} needs a number before or after '..', as in 100..200.")
     unit = next((end for end in ends.values() if end.dimension != "number"), None)
     bound = {
-        side: (
-            end.with_unit_of(unit) if unit and end.dimension == "number" else end
-        ).in_unit_of(figure)
+        side: (end.with_unit_of(unit) if unit and end.dimension == "number" else end).in_unit_of(figure)
         for side, end in ends.items()
     }
     if bound.get("min", 0) > bound.get("max", math.inf):
@@ -207,14 +189,8 @@ def _parse_one(text: str, name: str) -> Quantity:
     dimension = NAMES[name][0]
     found = find_quantities(text) if len(text) <= 100 else []
     is_whole_text = len(found) == 1 and (found[0].start, found[0].end) == (0, len(text))
-    if (
-        not is_whole_text
-        or found[0].aside
-        or found[0].dimension not in (dimension, "number")
-    ):
-        raise AgentchatError(
-            f"Cannot read '{text[:40]}' as {name}: it must be {_EXAMPLES[dimension]}."
-        )
+    if not is_whole_text or found[0].aside or found[0].dimension not in (dimension, "number"):
+        raise AgentchatError(f"Cannot read '{text[:40]}' as {name}: it must be {_EXAMPLES[dimension]}.")
     if not math.isfinite(found[0].in_unit_of(name)):
         raise AgentchatError(f"'{text}' is too large for {name}.")
     if found[0].number < 0 and name != "altitude_m":
@@ -228,9 +204,7 @@ def _read(match: re.Match[str]) -> Quantity:
         number = _fraction(match["fraction"])
     elif match["number"]:
         number = _number(match["number"]) * (1000 if match["thousands"] else 1)
-    number += sum(
-        _fraction(match[part]) for part in ("plus", "unit_plus") if match[part]
-    )
+    number += sum(_fraction(match[part]) for part in ("plus", "unit_plus") if match[part])
     number *= -1 if match["minus"] else 1
     dimension, unit_si = "ratio" if match["fraction"] else "number", 1.0
     if match["unit"]:
@@ -238,19 +212,13 @@ def _read(match: re.Match[str]) -> Quantity:
             (dimension, size)
             for dimension, units in _UNITS.items()
             for size, spelling in units.items()
-            if re.compile(spelling, re.IGNORECASE).fullmatch(
-                match.string, *match.span("unit")
-            )
+            if re.compile(spelling, re.IGNORECASE).fullmatch(match.string, *match.span("unit"))
         )
-    return Quantity(
-        match.start(), match.end(), number, dimension, unit_si, match["aside"] or ""
-    )
+    return Quantity(match.start(), match.end(), number, dimension, unit_si, match["aside"] or "")
 
 
 def _read_clock(match: re.Match[str]) -> Quantity:
-    hours, minutes, seconds, minutes_after_hours = (
-        int(part or 0) for part in match.groups()
-    )
+    hours, minutes, seconds, minutes_after_hours = (int(part or 0) for part in match.groups())
     return Quantity(
         *match.span(),
         3600.0 * hours + 60 * (minutes + minutes_after_hours) + seconds,
@@ -284,13 +252,7 @@ def _number(text: str) -> float:
     total, group = 0.0, 0.0
     for place, word in enumerate(words):
         if word == "point":
-            return (
-                total
-                + group
-                + float(
-                    "0." + "".join(str(_WORDS[digit]) for digit in words[place + 1 :])
-                )
-            )
+            return total + group + float("0." + "".join(str(_WORDS[digit]) for digit in words[place + 1 :]))
         if word == "thousand":
             total, group = (group or 1) * 1000, 0
         elif word in _MULTIPLES:
@@ -305,18 +267,9 @@ def _join(text: str, first: Quantity, second: Quantity) -> Quantity | None:
     gap = text[first.end : second.start].strip().lower()
     ends_clause = re.match(r"\s*($|[.,;!?]|of\b|hover|flight|or\b)", text[second.end :])
     is_minutes = (first.dimension, first.unit_si) == ("time", 60.0)
-    if (
-        is_minutes
-        and not gap
-        and second.dimension == "number"
-        and 10 <= second.number < 60
-        and ends_clause
-    ):
+    if is_minutes and not gap and second.dimension == "number" and 10 <= second.number < 60 and ends_clause:
         second = replace(second, dimension="time")  # "2 minutes 30"
-    if (
-        first.dimension != second.dimension
-        or (first.unit_si, second.unit_si) not in _COMPOUNDS
-    ):
+    if first.dimension != second.dimension or (first.unit_si, second.unit_si) not in _COMPOUNDS:
         return None
     rest = second.number * second.unit_si / first.unit_si
     if gap not in ("", "and") or not 0 <= rest < 1:
@@ -333,6 +286,4 @@ def _starts_range(text: str, first: Quantity, second: Quantity) -> bool:
     )
     if re.search(r"(design|number|version|#)\s?$", before):
         return False
-    return gap in ("-", "\u2013", "to", "..", "or") or (
-        gap == "and" and before.rstrip().endswith("between")
-    )
+    return gap in ("-", "\u2013", "to", "..", "or") or (gap == "and" and before.rstrip().endswith("between"))

@@ -57,12 +57,8 @@ def validate(call: Call) -> None:
     import jsonschema  # Slow to import, and `--help` does not need it.
 
     if call.tool not in TOOLS:
-        raise AgentchatError(
-            f"There is no tool named {call.tool}. The tools are {', '.join(TOOLS)}."
-        )
-    for error in jsonschema.Draft202012Validator(TOOLS[call.tool]).iter_errors(
-        call.arguments
-    ):
+        raise AgentchatError(f"There is no tool named {call.tool}. The tools are {', '.join(TOOLS)}.")
+    for error in jsonschema.Draft202012Validator(TOOLS[call.tool]).iter_errors(call.arguments):
         raise AgentchatError(_explain(call.tool, error))
     # JSON Schema can neither see NaN nor compare two values.
     if _has_nan(call.arguments):

@@ -15,6 +15,9 @@ from agentchat.progress import Progress, no_progress
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from agentchat.designer.request import Request
+    from agentchat.flight.result import Result
+
 EXIT_UNMET = 1
 EXIT_BAD_INPUT = 2
 
@@ -83,6 +86,22 @@ payload_option = click.option(
 
 def print_json(record: Any) -> None:
     print(json.dumps(record), flush=True)
+
+
+def complain(message: str) -> None:
+    from agentchat.views.text import inert
+
+    click.echo(f"agentchat: {inert(message)}", err=True)
+
+
+def print_result(result: "Result", as_json: bool, request: "Request | None" = None) -> None:
+    """A design that we made: its card and its tree, or one JSON line."""
+    if as_json:
+        return print_json(result.to_json())
+    from agentchat.views.card import design_card
+    from agentchat.views.tree import tree_view
+
+    return console().print(design_card(result, request), tree_view(result.design))
 
 
 def console() -> "Console":

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from agentchat.cli.common import EXIT_BAD_INPUT, llm_option, model_option, seed_option
+from agentchat.cli.common import EXIT_BAD_INPUT, complain, llm_option, model_option, seed_option
 from agentchat.errors import AgentchatError
 
 # Command name -> its module in this package. Only the one that runs is imported.
@@ -46,9 +46,7 @@ class Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(EXIT_BROKEN_PIPE)
         except (AgentchatError, OSError) as error:
-            from agentchat.views.text import inert
-
-            click.echo(f"agentchat: {inert(str(error))}", err=True)
+            complain(str(error))
             ctx.exit(EXIT_BAD_INPUT)
         except KeyboardInterrupt:
             ctx.exit(EXIT_INTERRUPTED)

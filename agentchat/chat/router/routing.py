@@ -1,0 +1,107 @@
+"""The router: marks a message, lets the model answer under the grammar, and validates the call."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from agentchat.chat.router.calls import Answer, build_call
+from agentchat.chat.router.grammar import END, Phrase, marked_phrases, unmarked_phrases
+from agentchat.chat.router.marks import Mark, find_marks
+from agentchat.chat.router.material import lexicon
+from agentchat.chat.router.spelling import Speller
+from agentchat.chat.tools import TOOLS, Call, validate
+from agentchat.errors import AgentchatError
+from agentchat.locations import WEIGHTS
+from agentchat.progress import Progress, no_progress
+
+if TYPE_CHECKING:
+    from agentchat.chat.router.dialects import Dialect
+    from agentchat.chat.router.engine import Engine
+
+MAX_MESSAGE_CHARS = 2000
+MAX_MARKS = 40
+MAX_UNMARKED_PHRASES = 8  # An answer that has not ended by then is cut off.
+SURE_ENOUGH = 0.5  # Chosen on the development set; see docs/router.md.
+
+
+@dataclass(frozen=True)
+class Routing:
+    """A reading of one message."""
+
+    call: Call | None  # None if the answer was cut off or is not valid; `doubt` then says why.
+    doubt: str | None  # A question to put to the user before acting.
+    unused: list[str]  # The quantities and part names that the call leaves out.
+    confidence: float = 1.0  # The model's probability for its whole answer.
+
+
+class Router:
+    """Holds one llama.cpp context, so it serves one thread at a time."""
+
+    def __init__(self, engine: "Engine", dialect: "Dialect") -> None:
+        self.engine = engine
+        self._dialect = dialect
+        self._speller = Speller(lexicon(), engine.tokenize)
+
+    @classmethod
+    def load(
+        cls, llm: Path | None = None, progress: Progress = no_progress, adapter: Path = WEIGHTS / "router"
+    ) -> "Router":
+        """The tuned router, built on first use, or any GGUF instruction model with a few-shot prompt."""
+        from agentchat.chat.router.cache import router_gguf
+        from agentchat.chat.router.dialects import FewShot, Tuned
+        from agentchat.chat.router.engine import Engine
+
+        path = llm or router_gguf(adapter, progress)
+        progress("Loading the router", None)
+        engine = Engine(path, context_tokens=4096 if llm else 2048)
+        return cls(engine, FewShot(engine) if llm else Tuned(engine))
+
+    def route(self, message: str, has_design: bool) -> Routing:
+        """Read one message. Raises AgentchatError if it is past the limits."""
+        from agentchat.chat.router.decoding import Decoder
+
+        if len(message) > MAX_MESSAGE_CHARS:
+            raise AgentchatError(
+                f"That message has {len(message):,} characters besides any tree; the most is {MAX_MESSAGE_CHARS:,}."
+            )
+        message = self._speller.mend(" ".join(message.split()))
+        marks = find_marks(message)
+        if len(marks) > MAX_MARKS:
+            raise AgentchatError(f"That message has {len(marks)} numbers and names; the most is {MAX_MARKS}.")
+
+        decoder = Decoder(self.engine, self._dialect, self._dialect.prompt(message, marks, has_design))
+        *cues, unmarked_cue = self._dialect.cues(marks)
+        [tool] = decoder.choose([], [(tool,) for tool in TOOLS])
+        marked = [
+            (mark, decoder.choose(cue, marked_phrases(tool, mark.kind)))
+            for mark, cue in zip(marks, cues, strict=True)
+        ]
+        unmarked: list[Phrase] = []
+        while (
+            phrase := decoder.choose(unmarked_cue, [p for p in unmarked_phrases(tool) if p not in unmarked])
+        ) != END:
+            if len(unmarked) == MAX_UNMARKED_PHRASES:
+                return Routing(
+                    None, "I lost track of that message. Could you rephrase it more briefly?", [], 0.0
+                )
+            unmarked.append(phrase)
+
+        call, left_out = build_call(message, Answer(tool, marked, unmarked))
+        unused = [mark.text for mark in left_out if _is_worth_telling(mark, tool)]
+        try:
+            validate(call)
+        except AgentchatError as error:
+            return Routing(None, f"{error} Could you rephrase that?", unused, decoder.confidence)
+        doubt = (
+            None
+            if decoder.confidence >= SURE_ENOUGH
+            else "I am not sure I understood. Is this what you meant?"
+        )
+        return Routing(call, doubt, unused, decoder.confidence)
+
+
+def _is_worth_telling(mark: Mark, tool: str) -> bool:
+    """Words such as "first" and "this quad" are seldom meant as values."""
+    if mark.kind == "rotors":
+        return tool in ("generate_design", "edit_design")
+    return tool != "help" and mark.kind != "ordinal"

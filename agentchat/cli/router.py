@@ -1,0 +1,94 @@
+"""`agentchat train-router`."""
+
+import time
+from pathlib import Path
+
+import click
+
+from agentchat.cli.common import progress_bar
+
+_REPORT_EVERY_S = 60
+
+
+@click.command("train-router")
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The adapter's folder."
+)
+@click.option(
+    "--minutes",
+    type=click.FloatRange(0, min_open=True),
+    default=45.0,
+    show_default=True,
+    help="How long to train.",
+)
+@click.option(
+    "--base",
+    type=click.Choice(["135M", "360M"]),
+    default="135M",
+    show_default=True,
+    help="The size of SmolLM2-Instruct.",
+)
+@click.option(
+    "--layers",
+    type=click.IntRange(1, 30),
+    default=20,
+    show_default=True,
+    help="How many of its layers to keep.",
+)
+@click.option(
+    "--learning-rate",
+    type=click.FloatRange(0, min_open=True),
+    default=1e-3,
+    show_default=True,
+    help="The peak.",
+)
+@click.option(
+    "--from",
+    "start",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Continue this adapter, with its base and layers. Give a new --seed.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    metavar="N",
+    default=0,
+    help="Decides which messages are drawn.",
+)
+def train_router(
+    out: Path, minutes: float, base: str, layers: int, learning_rate: float, start: Path | None, seed: int
+) -> None:
+    """Train the model that turns messages into tool calls.
+
+    It learns from the material in prompts/router, and saves a checkpoint every two minutes.
+
+    \b
+    Example:
+      agentchat train-router --out agentchat/weights/router --minutes 45
+    """
+    import torch
+
+    from agentchat.chat.router.adapter import read_adapter
+    from agentchat.chat.router.download import download_base
+    from agentchat.chat.router.training import Settings, train
+    from agentchat.machine import allowed_cpus
+
+    torch.set_num_threads(min(torch.get_num_threads(), allowed_cpus()))
+    base = f"HuggingFaceTB/SmolLM2-{base}-Instruct"
+    adapter = read_adapter(start) if start else None
+    if adapter:
+        base, layers = adapter.base, adapter.layers
+    out.mkdir(parents=True, exist_ok=True)
+    reported_at = time.monotonic()
+    with progress_bar() as bar:
+
+        def report(label: str, fraction: float | None) -> None:
+            nonlocal reported_at
+            bar(label, fraction)
+            if time.monotonic() - reported_at > _REPORT_EVERY_S:
+                click.echo(label, err=True)
+                reported_at = time.monotonic()
+
+        settings = Settings(base, layers, minutes, learning_rate, seed)
+        messages = train(settings, download_base(base, bar), out, adapter, report)
+    click.echo(f"Trained on {messages:,} messages. The adapter is in {out}.")
