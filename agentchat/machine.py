@@ -1,9 +1,18 @@
 """What this process may use of the computer."""
 
+import itertools
 import math
 import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
+Job = TypeVar("Job")
+Answer = TypeVar("Answer")
+
+JOBS_BEFORE_WORKERS = 4
 CGROUP_CPU_LIMIT = Path("/sys/fs/cgroup/cpu.max")
 
 
@@ -15,3 +24,43 @@ def allowed_cpus() -> int:
         return min(count, math.ceil(int(quota_us) / int(period_us)))
     except (OSError, ValueError):  # no cgroups, or a quota of "max"
         return count
+
+
+def in_parallel(work: Callable[[Job], Answer], jobs: Iterable[Job]) -> Iterator[Answer]:
+    """Answers in the jobs' order, from a process for each allowed CPU. It reads only a few jobs ahead.
+
+    The first jobs run here: a short task then starts no process, and code is compiled only once.
+    """
+    jobs, workers = iter(jobs), allowed_cpus()
+    yield from map(work, itertools.islice(jobs, JOBS_BEFORE_WORKERS if workers > 1 else None))
+    if not (waiting := list(itertools.islice(jobs, 1))):
+        return
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Spawned, because a fork of a process that has started torch's threads can hang.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        running = deque(pool.submit(work, job) for job in waiting)
+        for job in jobs:
+            running.append(pool.submit(work, job))
+            while len(running) > 3 * workers or (running and running[0].done()):
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    """Ctrl-C is the parent's to handle, and a worker must not outlive a parent that is killed."""
+    import multiprocessing
+    import threading
+
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -11,7 +11,7 @@ from agentchat.agent.codecs import Codec, TextCodec
 from agentchat.agent.decoding import Draft, Form, Style, decode
 from agentchat.agent.values import FIGURE_FIELDS, Item, Valued, tree_items
 from agentchat.design.cursor import EMPTY_TREE, Blank, Cursor
-from agentchat.design.figures import FIGURES, FLIGHT_FIGURES
+from agentchat.design.figures import FIGURES, FLIGHT_FIGURES, flies
 from agentchat.design.fuselage import fitted_body, layout_of
 from agentchat.design.grammar import BODY, MASK, PART_FIELDS, Child, Text, Tree, types_with_keys
 from agentchat.design.tree import TreePath, battery_name, leaves, replaced, slots, value_at
@@ -25,9 +25,9 @@ ESTIMATE_NOTE = "These are AGENT's own estimates, which the flight model has not
 
 
 class Agent:
-    def __init__(self, model: Any, codec: Codec) -> None:
+    def __init__(self, model: Any, codec: Codec, beams: int | None = None) -> None:
         self.model, self.codec = model, codec
-        self.beams = TEXT_BEAMS if isinstance(codec, TextCodec) else 1
+        self.beams = beams or (TEXT_BEAMS if isinstance(codec, TextCodec) else 1)
 
     @classmethod
     def load(cls, folder: Path | None = None) -> "Agent":
@@ -146,6 +146,4 @@ def _result(tree: Tree, draft: Draft) -> Result:
     # Each chance is given the figures before it; a text model whose zero shares its first token gives none.
     p_flies = math.prod(chances.get(key, float(scores[key] > 0)) for key in FLIGHT_FIGURES)
     reason = f"AGENT puts full thrust at {written['thrust_to_weight']:.1f} times the weight."
-    return Result(
-        tree, all(scores[key] > 0 for key in FLIGHT_FIGURES), p_flies, scores, [reason], [ESTIMATE_NOTE]
-    )
+    return Result(tree, flies(scores), p_flies, scores, [reason], [ESTIMATE_NOTE])

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from agentchat.agent.values import SOUND, Item, figure_items, item, part_items, tree_items
-from agentchat.design.figures import FLIGHT_FIGURES
+from agentchat.design.figures import flies
 from agentchat.design.grammar import MASK, Child, Tree
 from agentchat.design.parts import CATALOGUE
 from agentchat.errors import AgentchatError
@@ -29,10 +29,6 @@ class Sample(NamedTuple):
     design: Tree
     figures: dict[str, float]
     is_sound: bool
-
-    @property
-    def flies(self) -> bool:
-        return all(self.figures[name] > 0 for name in FLIGHT_FIGURES)
 
 
 class Example(NamedTuple):
@@ -103,7 +99,7 @@ class Curriculum:
         self.designs: tuple[list[_Design], list[_Design]] = ([], [])
         for sample in samples:
             design = _Design(tree_items(sample.design), figure_items(sample.figures), sample.is_sound)
-            self.designs[sample.flies].append(design)
+            self.designs[flies(sample.figures)].append(design)
         if not any(self.designs):
             raise AgentchatError("there are no designs to train on")
 
@@ -113,10 +109,10 @@ class Curriculum:
     def _example(self, random: Random) -> Example:
         if random.random() < self.part_share:
             return part_example(random.choice(self.part_commands), *random.choice(PARTS), random)
-        flies = random.random() < 0.5
-        flies ^= not self.designs[flies]
-        design = random.choice(self.designs[flies])
-        weights = self.weights[flies]
+        is_flying = random.random() < 0.5
+        is_flying ^= not self.designs[is_flying]
+        design = random.choice(self.designs[is_flying])
+        weights = self.weights[is_flying]
         if design.is_sound:  # these are what it should learn to write, and too alike to teach it to judge
             weights = weights._replace(generate=3 * weights.generate, evaluate=weights.evaluate / 3)
         (command,) = random.choices((GENERATE, EVALUATE, FILL), weights)

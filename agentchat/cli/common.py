@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 EXIT_UNMET = 1
 EXIT_BAD_INPUT = 2
+EXISTING = click.Path(exists=True, path_type=Path)
 
 
 class Quantity(click.ParamType):
@@ -83,9 +84,31 @@ payload_option = click.option(
     help="Load on top of the standard 0.5 kg cargo: 2, 500g, 3lb.",
 )
 
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(["flight", "agent"]),
+    default="flight",
+    show_default=True,
+    help="The flight model, or AGENT's own estimates.",
+)
+val_option = click.option(
+    "--val", type=EXISTING, help="Labelled designs to validate on. Default: one family in 20 of --data."
+)
+out_option = click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write."
+)
+overwrite_option = click.option("--overwrite", is_flag=True, help="Replace what is in --out.")
+
 
 def print_json(record: Any) -> None:
     print(json.dumps(record), flush=True)
+
+
+def tell(message: str) -> None:
+    """A line of news about a long job."""
+    from agentchat.views.text import inert
+
+    print(inert(message), flush=True)
 
 
 def complain(message: str) -> None:
@@ -126,7 +149,7 @@ def progress_bar() -> Iterator[Progress]:
         progress.BarColumn(),
     )
     with progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
     ) as bar:
         task = bar.add_task("Working", total=1)
         yield lambda label, fraction: bar.update(task, description=label, completed=fraction or 0)

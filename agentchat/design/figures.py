@@ -1,5 +1,6 @@
 """The figures that describe a design, and how they are written for people."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 
@@ -13,7 +14,7 @@ class Figure(NamedTuple):
 FIGURES = {
     "hover_time_s": Figure("hover time", "s", 0),
     "max_distance_m": Figure("range", "m", 0),
-    "max_speed_mps": Figure("top speed", "m/s", 0),
+    "max_speed_mps": Figure("top speed", "m/s", 1),
     "mass_kg": Figure("mass", "kg", 2),
     "interferences": Figure("interferences", "", 0, is_count=True),
     "propellers": Figure("propellers", "", 0, is_count=True),
@@ -46,6 +47,10 @@ LABEL_NAMES = {
     "mass_kg": "Mass",
     "interferences": "Interferences",
 }
+
+
+def flies(figures: Mapping[str, float]) -> bool:
+    return all(figures[name] > 0 for name in FLIGHT_FIGURES)
 
 
 def show(name: str, value: float, exact: bool = False) -> str:

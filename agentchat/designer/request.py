@@ -129,8 +129,7 @@ def _relative_targets(arguments: Mapping[str, Any], scores: Mapping[str, float])
         target = now * scale.get(figure, 1) + change.get(figure, 0)
         if target < 0:
             raise AgentchatError(f"The {label} is {show(figure, now)} now, so that would take it below zero.")
-        # Speeds are trimmed in whole m/s, so a target between two of them could not be met.
-        is_whole = FIGURES[figure].is_count or figure == "max_speed_mps"
+        is_whole = FIGURES[figure].is_count
         targets[figure] = Bound(
             target=(math.ceil if target > now else math.floor)(round(target, 6))
             if is_whole

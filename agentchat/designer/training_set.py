@@ -1,18 +1,19 @@
 """Designs for AGENT to learn from: the user's labelled ones, and new ones that the flight model labels."""
 
-import multiprocessing
-from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
+import itertools
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from random import Random
 
 import numpy as np
 
 from agentchat import flight
 from agentchat.agent.tasks import Sample
+from agentchat.design.datasets import train_and_val
 from agentchat.design.fuselage import LAYOUTS, fitted_body
 from agentchat.design.grammar import BODY, MOTOR_TYPE, Number, Tree
 from agentchat.design.sampling import BATTERY_NAMES, sample_tree, sample_value
-from agentchat.design.sources import Labelled
+from agentchat.design.sources import Labelled, labelled
 from agentchat.design.tree import counts, replaced, slots, value_at
 from agentchat.designer.cost import Cost
 from agentchat.designer.request import Bound, Request
@@ -23,39 +24,52 @@ from agentchat.designer.tuning import Tuner
 from agentchat.flight.envelope import Envelope
 from agentchat.flight.evaluation import SHIPPED
 from agentchat.flight.result import Result
-from agentchat.machine import allowed_cpus
+from agentchat.machine import in_parallel
 from agentchat.progress import Progress
 
 CHUNK = 250
 TUNED_EVERY = 6  # one chunk in so many is tuned to be sound
+RANDOM_EVERY = 12  # and one in so many is drawn from the grammar, unlike any design given
+MADE_UP_CHECKS = 1000
 ROTOR_COUNTS = (4, 6, 8, 5, 7, 4, 6, 8, 5, 7, 4, 6, 9, 10, 12)
 WINGED_EVERY = 7
 HOVER_RANGE_S = (30, 2000)
 
 
-def from_labelled(record: Labelled) -> Sample:
+def training_samples(
+    data: str | None, val: str | None, count: int, seed: int, progress: Progress
+) -> tuple[Iterator[Sample], Iterator[Sample]]:
+    """Samples to train on, with about `count` new ones among them, and samples to validate with."""
+    progress("Reading the labelled designs", None)
+    if data:
+        train, held = train_and_val(Path(data), Path(val) if val else None)
+    else:
+        train, held = [], list(labelled([val] if val else []))
+    made = _make_samples(count, [record.design for record in train], seed, progress)
+    checks = map(_from_labelled, held)
+    if not (data or val):
+        random = Random(f"{seed} validation")
+        checks = (_labelled(sample_tree(random)) for _ in range(MADE_UP_CHECKS))
+    return itertools.chain(map(_from_labelled, train), made), checks
+
+
+def _from_labelled(record: Labelled) -> Sample:
     """The user's results stand; the flight model only adds the figures that they lack."""
     may_be_sound = record.figures["interferences"] == 0 and record.figures["hover_time_s"] > 0
     is_sound = may_be_sound and _is_sound(flight.evaluate(record.design))
     return Sample(record.design, _build_figures(record.design) | record.figures, is_sound)
 
 
-def make_samples(count: int, like: Sequence[Tree], seed: int, progress: Progress) -> list[Sample]:
-    """About `count` new designs: some tuned to be sound, the rest variations on `like`, or else random."""
-    random = Random(seed)
-    jobs = [
-        (seed, index, random.choices(like, k=CHUNK) if like else []) for index in range(-(-count // CHUNK))
-    ]
-    samples: list[Sample] = []
-    # Spawned, because a fork of a process that has started torch's threads can hang.
-    with ProcessPoolExecutor(allowed_cpus(), multiprocessing.get_context("spawn")) as pool:
-        try:
-            for done, chunk in enumerate(pool.map(_make_chunk, jobs), 1):
-                samples += chunk
-                progress("Labelling designs with the flight model", done / len(jobs))
-        finally:
-            pool.shutdown(cancel_futures=True)
-    return samples
+def _make_samples(count: int, like: Sequence[Tree], seed: int, progress: Progress) -> Iterator[Sample]:
+    """Some are tuned to be sound; the rest are random, or variations on `like`."""
+    random, chunks = Random(seed), -(-count // CHUNK)
+    jobs = (
+        (seed, index, random.choices(like, k=CHUNK) if like and index % RANDOM_EVERY != 1 else [])
+        for index in range(chunks)
+    )
+    for done, chunk in enumerate(in_parallel(_make_chunk, jobs), 1):
+        progress("Labelling designs with the flight model", done / chunks)
+        yield from chunk
 
 
 def _make_chunk(job: tuple[int, int, list[Tree]]) -> list[Sample]:

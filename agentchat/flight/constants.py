@@ -18,6 +18,9 @@ FLOWS = {"x": X_FLOW, "z": Z_FLOW}
 FIRST_GUESS = {
     **{f"drag {flow} {kind}": 1.0 for flow in FLOWS for kind in BODY_KINDS},
     **{f"sheltered drag {flow} {kind}": 0.1 for flow in FLOWS for kind in BODY_KINDS},
+    "drag x hub": 0.2,  # mostly inside its tubes' outlines
+    "drag z hub": 0.2,
+    "sheltered drag z cargo case": 1.0,  # too wide for the fuselage above it to shelter
     "wing pull on the centre of drag": 1.0,
     "span efficiency": 0.85,
     "control surface deg": 10.0,

@@ -4,14 +4,19 @@ import math
 from pathlib import Path
 
 from agentchat.design.grammar import Tree
+from agentchat.errors import AgentchatError
 from agentchat.flight import reasons
 from agentchat.flight.assembly import Assembly
 from agentchat.flight.cautions import overvolted_motors, warnings_for
+from agentchat.flight.correction import Correction, correct, physical_figures, shifted
 from agentchat.flight.envelope import Envelope
+from agentchat.flight.forces import TOP_SPEED_MPS
 from agentchat.flight.result import HoverCheck, Result, SpeedPoint
 from agentchat.locations import WEIGHTS
 
 SHIPPED = WEIGHTS / "flight"
+MOST_PAYLOAD_KG = 1000
+NEAR_MISS_SLACK = 1.2  # for a design that the simulator trims and our solver just fails to
 
 
 def check_hover(tree: Tree, payload_kg: float = 0.0) -> HoverCheck:
@@ -50,37 +55,63 @@ def speed_table(tree: Tree, payload_kg: float = 0.0, altitude_m: float = 0.0) ->
 
 def evaluate(tree: Tree, payload_kg: float = 0.0, altitude_m: float = 0.0, folder: Path = SHIPPED) -> Result:
     """`folder` holds the fitted model."""
+    if not 0 <= payload_kg <= MOST_PAYLOAD_KG:
+        raise AgentchatError(f"the payload must be from 0 to {MOST_PAYLOAD_KG:,} kg, not {payload_kg:,g} kg")
     assembly = Assembly(tree, payload_kg)
     envelope = Envelope(assembly, folder, altitude_m)
-    hovers, moves = bool(envelope.hover["residual"] < 1), bool(envelope.steady[1:].any())
+    plain = Envelope(Assembly(tree), folder) if payload_kg or altitude_m else envelope
+    tolerance = max(1.0, NEAR_MISS_SLACK * float(plain.hover["residual"]))
+    hovers_unloaded, (hovers, moves, p_hovers, p_moves, shifts) = _corrected(envelope, plain, tolerance)
     currents_a = [envelope.hover["current_a"]] * hovers
     currents_a += [envelope.trims["current_a"][envelope.cruise_speed_mps]] * moves
     battery_load = float(max(currents_a, default=0)) / assembly.battery.max_current_a
-    scores = {
-        "hover_time_s": envelope.hover_time_s * hovers,
-        "max_distance_m": float(envelope.distances_m[envelope.cruise_speed_mps]) * moves,
-        "max_speed_mps": float(envelope.top_speed_mps * moves),
+
+    scores, intervals = {}, {}
+    for name, value in physical_figures(envelope).items():
+        if hovers if name == "hover_time_s" else moves:
+            most = TOP_SPEED_MPS if name == "max_speed_mps" else math.inf
+            best, low, high = (float(min(shifted(name, value, shift), most)) for shift in shifts[name])
+            scores[name], intervals[name] = best, (min(low, best), max(high, best))
+        else:
+            scores[name] = 0.0
+    scores |= {
         "mass_kg": assembly.mass_kg,
         "interferences": len(assembly.collisions),
         "propellers": len(assembly.rotors),
         "wings": len(assembly.wings),
         "span_mm": assembly.span_mm,
         "hover_throttle": float(envelope.hover["throttle"]) * hovers,
-        "max_payload_kg": envelope.max_payload_kg(1.0) if hovers else 0.0,
+        "max_payload_kg": envelope.max_payload_kg(tolerance) if hovers_unloaded else 0.0,
     }
+    p_flies = min(p_hovers, p_moves)
     return Result(
         design=tree,
         flies=hovers and moves,
-        p_flies=float(hovers and moves),
+        p_flies=p_flies,
         scores=scores,
-        reasons=[
-            reasons.how_it_hovers(envelope) if hovers else reasons.why_no_hover(envelope),
-            reasons.how_it_cruises(envelope) if moves else reasons.why_no_forward_flight(envelope),
-        ],
+        reasons=reasons.reasons_for(envelope, hovers, moves, p_flies),
         warnings=warnings_for(tree, assembly, battery_load),
+        intervals=intervals,
         collisions=assembly.collisions,
         battery_load=battery_load,
         cells_ok=not overvolted_motors(assembly),
         payload_kg=payload_kg,
         altitude_m=altitude_m,
+    )
+
+
+def _corrected(envelope: Envelope, plain: Envelope, tolerance: float) -> tuple[bool, Correction]:
+    """Whether it hovers with no payload at sea level, and the correction for the conditions asked.
+
+    A hover is corrected as it would be in `plain`, so that load and height act on it through physics alone.
+    """
+    unloaded = correct(plain)
+    if envelope is plain:
+        return unloaded.hovers, unloaded
+    loaded = correct(envelope)
+    trims = bool(envelope.hover["residual"] < tolerance)
+    return unloaded.hovers, loaded._replace(
+        hovers=unloaded.hovers and trims,
+        p_hovers=min(unloaded.p_hovers, loaded.p_hovers),
+        shifts=loaded.shifts | {"hover_time_s": unloaded.shifts["hover_time_s"]},
     )

@@ -14,6 +14,16 @@ AT_LIMIT = 0.99
 NAMED_AT_MOST = 3
 
 
+def reasons_for(envelope: Envelope, hovers: bool, moves: bool, p_flies: float) -> list[str]:
+    reasons = [
+        _how_it_hovers(envelope) if hovers else _why_no_hover(envelope),
+        _how_it_cruises(envelope) if moves else _why_no_forward_flight(envelope),
+    ]
+    if hovers and moves and p_flies < 0.5:
+        reasons.append(f"Its margins are thin: the simulator flies only {p_flies:.0%} of designs like it.")
+    return reasons
+
+
 def listed(names: list[str]) -> str:
     if len(names) > NAMED_AT_MOST:
         names = [*names[:NAMED_AT_MOST], f"{len(names) - NAMED_AT_MOST} more"]
@@ -50,7 +60,7 @@ def _overloaded_motors(envelope: Envelope) -> str:
     return f"{which} over the limit: hovering would draw up to {draw}."
 
 
-def why_no_hover(envelope: Envelope) -> str:
+def _why_no_hover(envelope: Envelope) -> str:
     if not envelope.assembly.rotors:
         return "It has no propellers."
     if envelope.hover["residual"] < 1:
@@ -74,7 +84,7 @@ def why_no_hover(envelope: Envelope) -> str:
     return f"In a hover it {_imbalance(trim)}.{flat_out}"
 
 
-def why_no_forward_flight(envelope: Envelope) -> str:
+def _why_no_forward_flight(envelope: Envelope) -> str:
     speed = envelope.top_speed_mps
     trim = envelope.trims[speed]
     if envelope.steady[speed]:
@@ -87,7 +97,7 @@ def why_no_forward_flight(envelope: Envelope) -> str:
     return f"No forward speed is steady. At the nearest, {speed} m/s, it {_imbalance(trim)}."
 
 
-def how_it_hovers(envelope: Envelope) -> str:
+def _how_it_hovers(envelope: Envelope) -> str:
     trim = envelope.hover
     pitch_deg = math.degrees(trim["pitch_rad"])
     tilt = f", nose {'up' if pitch_deg > 0 else 'down'} {abs(pitch_deg):.0f}°" if abs(pitch_deg) >= 3 else ""
@@ -97,7 +107,7 @@ def how_it_hovers(envelope: Envelope) -> str:
     )
 
 
-def how_it_cruises(envelope: Envelope) -> str:
+def _how_it_cruises(envelope: Envelope) -> str:
     top, cruise = envelope.top_speed_mps, envelope.cruise_speed_mps
     beyond = envelope.trims[min(top + 1, TOP_SPEED_MPS)]
     if top == TOP_SPEED_MPS:

@@ -1,7 +1,7 @@
 """What training starts from, and the recipe that suits it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from transformers import T5Config, T5ForConditionalGeneration
 from agentchat.agent import storage
 from agentchat.agent.codecs import END, PAD, Codec, CompactCodec, TextCodec, all_fields, token_name
 from agentchat.agent.tasks import TaskWeights
+from agentchat.agent.training.run_folder import Job
 from agentchat.agent.values import is_numeric, options
 from agentchat.design.parts import CATALOGUE
 from agentchat.errors import AgentchatError
@@ -21,6 +22,7 @@ from agentchat.locations import cache_dir
 COMPACT = "compact"
 PAPER_BASE = "Salesforce/codet5p-220m"
 NUMBER_WAVES = 10
+TOKENS_AT_ONCE_ON_A_GPU = 8_000
 
 
 @dataclass(frozen=True)
@@ -41,11 +43,21 @@ class Recipe:
         return warmed * (1 - decayed if is_compact else 0.01**decayed)
 
 
-PAPER_RECIPE = Recipe(50_000, 50, 1e-4, 0.1, 0.0, 0.2, (TaskWeights(), TaskWeights()), 8_000, 512)
+PAPER_RECIPE = Recipe(50_000, 50, 1e-4, 0.1, 0.0, 0.2, (TaskWeights(), TaskWeights()), 2_000, 512)
 # A small model has no room to learn to write designs that fail, so it mostly judges them.
 COMPACT_RECIPE = Recipe(
     5_000, 256, 6e-3, 0.03, 0.02, 0.6, (TaskWeights(0.3, 9, 0.3), TaskWeights(1, 9, 0.5)), 2_000
 )
+
+
+def recipe_for(job: Job, codec: Codec, device: torch.device) -> Recipe:
+    recipe = COMPACT_RECIPE if isinstance(codec, CompactCodec) else PAPER_RECIPE
+    if recipe is COMPACT_RECIPE and job.base != COMPACT:  # at the full rate it would forget what it knows
+        recipe = replace(recipe, learning_rate=recipe.learning_rate / 4)
+    if device.type == "cuda":
+        recipe = replace(recipe, tokens_at_once=TOKENS_AT_ONCE_ON_A_GPU)
+    given: dict[str, Any] = job.given()
+    return replace(recipe, **{name: given[name] for name in given.keys() & vars(recipe).keys()})
 
 
 def default_base() -> str:

@@ -1,0 +1,54 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from agentchat.cli import common
+
+COUNT = click.IntRange(1)
+
+
+@click.command()
+@click.option(
+    "--data", type=common.EXISTING, help="Labelled designs. Default: the flight model labels new ones."
+)
+@common.val_option
+@common.out_option
+@click.option(
+    "--base",
+    metavar="compact|HUB_ID|DIR",
+    help="Default: Salesforce/codet5p-220m with a CUDA GPU, and compact without.",
+)
+@click.option("--steps", type=COUNT, metavar="N", help="Default: 5,000 for compact, 50,000 for a text model.")
+@click.option("--batch-size", type=COUNT, metavar="N", help="Examples a step, over all devices.")
+@click.option("--learning-rate", type=click.FloatRange(0, min_open=True), metavar="RATE", help="The peak.")
+@click.option(
+    "--synthetic", type=click.IntRange(0), metavar="N", help="How many new designs to label and add."
+)
+@click.option("--part-tasks/--no-part-tasks", default=None, help="Learn the parts' facts. On by default.")
+@click.option("--mask-tasks/--no-mask-tasks", default=None, help="Learn to fill masks. On by default.")
+@click.option("--checkpoint-every", type=COUNT, default=50, show_default=True, metavar="STEPS")
+@click.option("--resume", is_flag=True, help="Carry on from the checkpoint in --out.")
+@common.overwrite_option
+@common.seed_option
+def finetune(out: Path, resume: bool, overwrite: bool, checkpoint_every: int, **settings: Any) -> None:
+    """Train an AGENT model. Any command then takes it as --model DIR.
+
+    \b
+    Examples:
+      agentchat finetune --out my_model --base compact --steps 500
+      agentchat finetune --data results.jsonl --base my_model --out better_model
+      torchrun --nproc-per-node 4 -m agentchat finetune --data designs.jsonl.gz --out codet5
+    """
+    from agentchat.agent.training.finetune import Run
+    from agentchat.agent.training.run_folder import Job
+    from agentchat.designer.training_set import training_samples
+
+    job = Job(**{name: str(value) if isinstance(value, Path) else value for name, value in settings.items()})
+    with common.progress_bar() as progress:
+        run = Run(out, common.tell, progress)
+
+        def make_samples(job: Job, count: int) -> Any:
+            return training_samples(job.data, job.val, count, job.seed or 0, run.progress)
+
+        run.train(job, make_samples, resume, overwrite, checkpoint_every)

@@ -1,0 +1,37 @@
+import shutil
+import tempfile
+from pathlib import Path
+
+import click
+
+from agentchat.cli import common
+from agentchat.errors import AgentchatError
+
+
+@click.command("fit-flight")
+@click.option("--data", type=common.EXISTING, required=True, help="Labelled designs to fit on.")
+@common.val_option
+@click.option("--propeller-tables", type=common.EXISTING, help="A CSV of propeller, rpm, J, Ct and Cp.")
+@common.out_option
+@common.overwrite_option
+def fit_flight(
+    data: Path, val: Path | None, propeller_tables: Path | None, out: Path, overwrite: bool
+) -> None:
+    """Refit the flight model: propeller curves, drag, wings and the correction.
+
+    \b
+    Example:
+      agentchat fit-flight --data train.jsonl.gz --val val.jsonl.gz --out agentchat/weights/flight --overwrite
+    """
+    from agentchat.design.datasets import train_and_val
+    from agentchat.flight.fitting.refit import refit
+    from agentchat.views.accuracy import accuracy_view
+
+    if out.exists() and any(out.iterdir()) and not overwrite:
+        raise AgentchatError(f"{out} is not empty; give --overwrite to replace the model in it")
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder, common.progress_bar() as progress:
+        scores = refit(*train_and_val(data, val), propeller_tables, Path(folder), progress)
+        for file in Path(folder).iterdir():
+            shutil.copyfile(file, out / file.name)
+    common.console().print("On the validation designs:", accuracy_view(scores))
