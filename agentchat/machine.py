@@ -4,6 +4,7 @@ import itertools
 import math
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import TypeVar
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
-JOBS_BEFORE_WORKERS = 4
+JOBS_BEFORE_WORKERS = 2
 CGROUP_CPU_LIMIT = Path("/sys/fs/cgroup/cpu.max")
 
 
@@ -26,7 +27,21 @@ def allowed_cpus() -> int:
         return count
 
 
-def in_parallel(work: Callable[[Job], Answer], jobs: Iterable[Job]) -> Iterator[Answer]:
+def batches(items: Iterable[Job], size: int, is_idle: Callable[[], bool] = bool) -> Iterator[list[Job]]:
+    """A batch ends early when `is_idle` says that the next item may be long in coming."""
+    batch: list[Job] = []
+    for item in items:
+        batch.append(item)
+        if len(batch) == size or is_idle():
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def in_parallel(
+    work: Callable[[Job], Answer], jobs: Iterable[Job], is_idle: Callable[[], bool] = bool
+) -> Iterator[Answer]:
     """Answers in the jobs' order, from a process for each allowed CPU. It reads only a few jobs ahead.
 
     The first jobs run here: a short task then starts no process, and code is compiled only once.
@@ -36,18 +51,19 @@ def in_parallel(work: Callable[[Job], Answer], jobs: Iterable[Job]) -> Iterator[
     if not (waiting := list(itertools.islice(jobs, 1))):
         return
     import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import Future, ProcessPoolExecutor
 
-    # Spawned, because a fork of a process that has started torch's threads can hang.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    # A fork starts at once, but can hang if torch has started its threads.
+    method = "fork" if sys.platform == "linux" and "torch" not in sys.modules else "spawn"
+    sys.stdout.flush()  # or each fork would print what is buffered
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker)
+    running: deque[Future[Answer]] = deque()
     try:
-        running = deque(pool.submit(work, job) for job in waiting)
-        for job in jobs:
+        for job in itertools.chain(waiting, jobs):
             running.append(pool.submit(work, job))
-            while len(running) > 3 * workers or (running and running[0].done()):
+            while running and (len(running) > 3 * workers or running[0].done() or is_idle()):
                 yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        yield from (future.result() for future in running)
     finally:
         pool.shutdown(cancel_futures=True)
 

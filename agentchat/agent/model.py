@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from agentchat.agent import storage, tasks
-from agentchat.agent.codecs import Codec, TextCodec
+from agentchat.agent.codecs import Codec, CompactCodec
 from agentchat.agent.decoding import Draft, Form, Style, decode
 from agentchat.agent.values import FIGURE_FIELDS, Item, Valued, tree_items
 from agentchat.design.cursor import EMPTY_TREE, Blank, Cursor
@@ -27,7 +27,8 @@ ESTIMATE_NOTE = "These are AGENT's own estimates, which the flight model has not
 class Agent:
     def __init__(self, model: Any, codec: Codec, beams: int | None = None) -> None:
         self.model, self.codec = model, codec
-        self.beams = beams or (TEXT_BEAMS if isinstance(codec, TextCodec) else 1)
+        self.is_compact = isinstance(codec, CompactCodec)
+        self.beams = beams or (1 if self.is_compact else TEXT_BEAMS)
 
     @classmethod
     def load(cls, folder: Path | None = None) -> "Agent":
@@ -41,10 +42,11 @@ class Agent:
         seed: int,
         parts: Mapping[str, tuple[str, ...]] | None = None,
         progress: Progress = no_progress,
+        is_sound: bool = True,
     ) -> list[Tree]:
         """Samples, unranked and unchecked. `parts` limits the parts of some kinds."""
         form = Form(EMPTY_TREE, allowed=_allowed_parts(parts))
-        return self._sample(tasks.GENERATE, tasks.wishes(figures), form, count, seed, progress)
+        return self._sample(tasks.GENERATE, tasks.wishes(figures, is_sound), form, count, seed, progress)
 
     def fill(
         self,
@@ -54,7 +56,6 @@ class Agent:
         seed: int,
         parts: Mapping[str, tuple[str, ...]] | None = None,
         progress: Progress = no_progress,
-        is_sound: bool = True,
     ) -> list[Tree]:
         """Samples of the tree with its masks filled and everything else as given."""
         allowed = _allowed_parts(parts)
@@ -62,9 +63,7 @@ class Agent:
             if isinstance(field, Child) and value != MASK and value["node_type"] == MASK:
                 allowed[(*path, "node_type")] = types_with_keys(field.kind, value)
         form = Form(EMPTY_TREE, {path: value for path, value in leaves(tree) if value != MASK}, allowed)
-        return self._sample(
-            tasks.FILL, tasks.wishes(figures, is_sound) + tree_items(tree), form, count, seed, progress
-        )
+        return self._sample(tasks.FILL, tasks.wishes(figures) + tree_items(tree), form, count, seed, progress)
 
     def evaluate(self, trees: Sequence[Tree]) -> list[Result]:
         blanks = [Item((key,), field, MASK) for key, field in FIGURE_FIELDS.items()]

@@ -1,7 +1,7 @@
 """One message in, one turn out. The screen and `agentchat ask` both go through here."""
 
 import re
-import threading
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
@@ -38,15 +38,10 @@ class Assistant:
         self.can_ask = can_ask  # whether someone is there to approve replacing a file
         self.designer = Designer(model)
         self._router: Router | None = None
-        self._router_lock = threading.Lock()
 
-    def warm_up(self, progress: Progress = no_progress) -> None:
-        """Loads everything ahead of the first message. `respond` may be called meanwhile."""
-        try:
-            with self._router_lock:
-                self._load_router(progress)
-        finally:
-            self.designer.warm_up(progress)
+    def warm_up_steps(self) -> list[Callable[[Progress], object]]:
+        """What can be loaded ahead of the first message."""
+        return [self._load_router, self.designer.load_flight_model, self.designer.agent]
 
     def respond(
         self,
@@ -104,14 +99,9 @@ class Assistant:
             return Routing(slash.parse_command(words), None, [])
         if not re.search(r"\w", words):
             return Routing(Call("help"), None, [])
-        while not self._router_lock.acquire(timeout=0.05):
-            progress("Loading the router", None)
-        try:
-            router = self._load_router(progress)
-            progress("Reading your message", None)
-            return router.route(words, has_design)
-        finally:
-            self._router_lock.release()
+        router = self._load_router(progress)
+        progress("Reading your message", None)
+        return router.route(words, has_design)
 
     def _load_router(self, progress: Progress) -> Router:
         self._router = self._router or Router.load(self.llm, progress)

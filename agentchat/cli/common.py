@@ -87,9 +87,7 @@ payload_option = click.option(
 engine_option = click.option(
     "--engine",
     type=click.Choice(["flight", "agent"]),
-    default="flight",
-    show_default=True,
-    help="The flight model, or AGENT's own estimates.",
+    help="The flight model (the default), or AGENT's own estimates (the default with --model).",
 )
 val_option = click.option(
     "--val", type=EXISTING, help="Labelled designs to validate on. Default: one family in 20 of --data."
@@ -98,6 +96,10 @@ out_option = click.option(
     "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write."
 )
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace what is in --out.")
+
+
+def engine_for(engine: str | None, model: Path | None) -> str:
+    return engine or ("agent" if model else "flight")
 
 
 def print_json(record: Any) -> None:
@@ -115,6 +117,12 @@ def complain(message: str) -> None:
     from agentchat.views.text import inert
 
     click.echo(f"agentchat: {inert(message)}", err=True)
+
+
+def report_bad_input(message: str, as_json_line: bool) -> None:
+    if as_json_line:
+        print_json({"error": message})
+    complain(message)
 
 
 def print_result(result: "Result", as_json: bool, request: "Request | None" = None) -> None:

@@ -1,6 +1,5 @@
 import sys
 from pathlib import Path
-from random import Random
 
 import click
 
@@ -21,28 +20,18 @@ def fill(paths: tuple[str, ...], raw: bool, model: Path | None, seed: int | None
     Example:
       agentchat fill battery_masked.json --json
     """
-    from agentchat import flight
+    from agentchat import api
     from agentchat.design.sources import entries
-    from agentchat.designer import shortfall
-    from agentchat.designer.designer import Designer
-    from agentchat.designer.request import Request
 
-    designer, request, status = Designer(model), Request(), 0
+    status = 0
     for entry in entries(paths):
         try:
             tree = entry.tree(allow_masks=True)
         except AgentchatError as error:
-            if as_json and (entry.in_batch or len(paths) > 1):
-                common.print_json({"error": str(error)})
-            common.complain(str(error))
+            common.report_bad_input(str(error), as_json and (entry.in_batch or len(paths) > 1))
             status = common.EXIT_BAD_INPUT
             continue
-        random = Random(seed)
         with common.progress_bar() as progress:
-            if raw:
-                result = flight.evaluate(designer.sample(request, 1, random, progress, masked=tree)[0])
-            else:
-                result = designer.fill(tree, request, random, progress)
-                result.warnings[:0] = shortfall.explain(request, result, random, progress, may_redesign=False)
+            result = api.fill(tree, raw=raw, seed=seed, model=model, progress=progress)
         common.print_result(result, as_json)
     sys.exit(status)

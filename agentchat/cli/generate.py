@@ -1,14 +1,12 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from random import Random
 from typing import Any
 
 import click
 
 from agentchat.cli import common
 from agentchat.design.figures import FIGURE_NAMES, FIGURES
-from agentchat.errors import AgentchatError
 
 RANGES = {
     "hover": "Hover time, in s.",
@@ -56,10 +54,7 @@ def generate(
       agentchat generate --propellers 6 --hover 3min --mass ..4kg
       agentchat generate --payload 2kg --maximize hover --json
     """
-    from agentchat import flight
-    from agentchat.chat.tools import Call, validate
-    from agentchat.designer import shortfall
-    from agentchat.designer.designer import Designer
+    from agentchat import api
     from agentchat.designer.request import Request
     from agentchat.designer.soundness import faults
 
@@ -67,28 +62,11 @@ def generate(
         "require": {FIGURE_NAMES[name]: asked[name] for name in RANGES if asked[name]},
         "parts": {kind: asked[kind] for kind in PARTS if asked[kind] is not None},
         "payload_kg": asked["payload_kg"],
-        **{
-            goal: FIGURE_NAMES.get(asked[goal], asked[goal])
-            for goal in ("maximize", "minimize")
-            if asked[goal]
-        },
+        **{goal: FIGURE_NAMES.get(asked[goal], asked[goal]) for goal in ("maximize", "minimize")},
     }
-    validate(Call("generate_design", arguments if raw else {**arguments, "count": count}))
-    request, designer, random = Request.from_arguments(arguments), Designer(model), Random(seed)
-    if raw and (request.maximize or request.minimize or request.payload_kg):
-        raise AgentchatError("AGENT alone cannot maximize, minimize or allow for a payload; leave out --raw")
     with common.progress_bar() as progress:
-        if raw:
-            results = [
-                request.judged(flight.evaluate(tree))
-                for tree in designer.sample(request, count, random, progress)
-            ]
-        else:
-            results = designer.generate(request, count, random, progress)
-            for result in results:
-                result.warnings[:0] = shortfall.explain(
-                    request, result, random, progress, result is results[0]
-                )
+        results = api.generate(**arguments, count=count, raw=raw, seed=seed, model=model, progress=progress)
+    request = Request.from_arguments(arguments)
     for result in results:
         common.print_result(result, as_json, request)
     sys.exit(common.EXIT_UNMET * (not raw and any(result.unmet or faults(result) for result in results)))

@@ -17,7 +17,10 @@ COMMANDS = {
     "generate": "generate",
     "fill": "fill",
     "report": "report",
+    "screen": "screen",
+    "data": "data",
     "finetune": "finetune",
+    "train-screener": "train_screener",
     "fit-flight": "fit_flight",
     "train-router": "router",
     "schema": "schema",
@@ -79,4 +82,8 @@ def main(ctx: click.Context, resume: bool, llm: Path | None, model: Path | None,
     from agentchat.chat.assistant import Assistant
     from agentchat.ui.app import ChatApp
 
-    ChatApp(Assistant(llm=llm, model=model, seed=seed), resume=resume).run()
+    app = ChatApp(Assistant(llm=llm, model=model, seed=seed), resume=resume)
+    app.run()
+    # Every turn is already saved, and a model that is still loading would hold up an orderly exit.
+    sys.stdout.flush()
+    os._exit(app.return_code or 0)

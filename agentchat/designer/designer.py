@@ -1,6 +1,5 @@
 """Generating, refining and filling designs: AGENT proposes, and the search checks and tunes."""
 
-import threading
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -28,25 +27,19 @@ class Designer:
     def __init__(self, model: Path | None = None) -> None:
         self.model = model
         self._agent: Agent | None = None
-        self._lock = threading.Lock()
 
-    def warm_up(self, progress: Progress = no_progress) -> None:
+    def load_flight_model(self, progress: Progress = no_progress) -> None:
+        progress("Loading the flight model", None)
         from agentchat.designer.frames import standard_frames
 
-        progress("Loading the flight model", None)
         flight.evaluate(standard_frames()[4, 0][0].tree())
-        self.agent(progress)
 
     def agent(self, progress: Progress = no_progress) -> "Agent":
-        while self._agent is None:
+        if self._agent is None:
             progress("Loading AGENT", None)
-            if self._lock.acquire(timeout=0.05):
-                try:
-                    from agentchat.agent.model import Agent
+            from agentchat.agent.model import Agent
 
-                    self._agent = self._agent or Agent.load(self.model)
-                finally:
-                    self._lock.release()
+            self._agent = Agent.load(self.model)
         return self._agent
 
     def generate(
@@ -131,7 +124,7 @@ class Designer:
             raise AgentchatError(f"Filling the masks makes the tree too large: {error}") from None
 
     def _proposal_count(self, progress: Progress) -> int:
-        return PROPOSALS if self.agent(progress).beams == 1 else TEXT_MODEL_PROPOSALS
+        return PROPOSALS if self.agent(progress).is_compact else TEXT_MODEL_PROPOSALS
 
 
 def _wishes(request: Request) -> dict[str, float]:

@@ -24,8 +24,10 @@ def save_design(context: Context, arguments: dict[str, Any]) -> None:
         context.turn.awaiting = "replace"
         context.say(f"{path} already exists. Replace it? (yes or no)")
         return
+    content = WRITERS[file_format](design.result.design)
+    context.progress("Saving", None)  # the last moment to cancel
     try:
-        _write(path, WRITERS[file_format](design.result.design), context.may_replace)
+        _write(path, content, context.may_replace)
     except OSError as error:
         raise AgentchatError(f"Cannot write {path}: {error.strerror}.") from None
     context.say(f"Saved the {FORMATS[file_format]} of design {design.number} as {path}.")

@@ -21,7 +21,8 @@ from agentchat.progress import Progress
 COVERAGE = 0.8
 LARGEST_SHIFT = 1.0
 FEWEST_OF_A_CLASS = 20
-THRESHOLDS = (0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
+THRESHOLDS = (0.12, 0.16, 0.2, 0.3, 0.4, 0.5)
+LOST_WEIGHT = 0.5  # a wrong "no" costs more where it hides a good design
 SETTINGS: dict[str, Any] = {
     "learning_rate": 0.05,
     "max_features": 0.3,
@@ -59,7 +60,12 @@ def fit_correction(
             max_iter=200, max_leaf_nodes=24, l2_regularization=8, **SETTINGS
         )
         chances = fit(model, fitted.inputs, fitted.above_zero[name]).predict_proba(held.inputs)[:, 1]
-        scores = [harmonic_mean(held.above_zero[name], chances >= least) for least in THRESHOLDS]
+        squares = held.labels[name] ** 2 / (held.labels[name] ** 2).sum()
+        scores = [
+            harmonic_mean(held.above_zero[name], chances >= least)
+            - LOST_WEIGHT * squares[chances < least].sum()
+            for least in THRESHOLDS
+        ]
         thresholds.append(THRESHOLDS[int(np.argmax(scores))])
     for name in FLIGHT_FIGURES:
         rows, held_rows = fitted.above_zero[name], held.above_zero[name]

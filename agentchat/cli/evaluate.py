@@ -1,0 +1,122 @@
+import itertools
+import json
+import select
+import sys
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import click
+
+from agentchat.cli import common
+from agentchat.errors import AgentchatError
+
+if TYPE_CHECKING:
+    from agentchat.design.sources import Entry
+
+
+class Line(NamedTuple):
+    """What became of one entry. Workers send it back ready to print, so that printing keeps up with them."""
+
+    origin: str
+    in_batch: bool
+    error: str
+    result_json: str
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(allow_dash=True))
+@common.engine_option
+@common.payload_option
+@click.option(
+    "--altitude",
+    "altitude_m",
+    type=common.Quantity("altitude_m"),
+    default=0.0,
+    metavar="HEIGHT",
+    help="Above sea level: 1500, 2km, 8000ft.",
+)
+@common.model_option
+@common.json_option
+def evaluate(
+    paths: tuple[str, ...],
+    engine: str,
+    payload_kg: float,
+    altitude_m: float,
+    model: Path | None,
+    as_json: bool,
+) -> None:
+    """Will these designs fly? PATH is a tree, a design folder, JSON Lines (also .gz), or - for standard input.
+
+    \b
+    Examples:
+      agentchat evaluate design_tree.json --payload 500g
+      agentchat evaluate designs.jsonl.gz --json > results.jsonl
+    """
+    from agentchat.api import BATCH_DESIGNS
+    from agentchat.design.sources import entries
+    from agentchat.machine import batches, in_parallel
+
+    engine = common.engine_for(engine, model)
+    work = partial(_lines, (engine, model, payload_kg, altitude_m))
+    is_idle = _is_input_idle if "-" in paths else bool
+    jobs = batches(entries(paths), BATCH_DESIGNS[engine], is_idle)
+    # torch spreads AGENT over the cores by itself.
+    lines = itertools.chain.from_iterable(
+        in_parallel(work, jobs, is_idle) if engine == "flight" else map(work, jobs)
+    )
+    status = 0
+    for line in lines:
+        in_batch = line.in_batch or len(paths) > 1
+        if line.error:
+            common.report_bad_input(line.error, as_json and in_batch)
+            status = common.EXIT_BAD_INPUT
+        elif as_json:
+            print(line.result_json, flush=True)
+        else:
+            _print(line, in_batch)
+    sys.exit(status)
+
+
+def _lines(settings: tuple[str, Path | None, float, float], batch: list["Entry"]) -> list[Line]:
+    from agentchat.api import evaluate_valid
+
+    trees, errors = [], {}
+    for index, entry in enumerate(batch):
+        try:
+            trees.append(entry.tree())
+        except AgentchatError as error:
+            errors[index] = str(error)
+    texts = (json.dumps(result.to_json()) for result in evaluate_valid(*settings, trees))
+    return [
+        Line(entry.origin, entry.in_batch, errors.get(index, ""), "" if index in errors else next(texts))
+        for index, entry in enumerate(batch)
+    ]
+
+
+def _is_input_idle() -> bool:
+    """So that a program that sends one design and waits gets its answer."""
+    try:
+        return not select.select([sys.stdin], [], [], 0)[0]
+    except OSError:  # Windows cannot tell
+        return True
+
+
+def _print(line: Line, in_batch: bool) -> None:
+    """A card for one design, and a line each for several."""
+    from agentchat.chat.phrasing import figures
+    from agentchat.flight.result import Result
+    from agentchat.views.card import design_card
+
+    result = Result.from_json(json.loads(line.result_json))
+    if not in_batch:
+        return common.console().print(design_card(result))
+    verdict = (
+        f"flies, by estimate: {figures(result.scores)}"
+        if result.flies
+        else f"does not fly. {result.reasons[0]}"
+    )
+    warnings = len(result.warnings)
+    return common.tell(
+        f"{line.origin}: {verdict}" + f" ({warnings} warning{'s' * (warnings > 1)})" * bool(warnings)
+    )

@@ -1,0 +1,68 @@
+import json
+import statistics
+from pathlib import Path
+
+import click
+
+from agentchat.cli import common
+from agentchat.errors import AgentchatError
+
+
+@click.command()
+@click.option(
+    "--data", type=common.EXISTING, required=True, help="Labelled designs: JSON Lines, or design folders."
+)
+@common.engine_option
+@click.option(
+    "--shorter-half", is_flag=True, help="Only the shorter half of the trees, as in the AGENT paper."
+)
+@click.option(
+    "--plots",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save predicted against true as a new image.",
+)
+@common.model_option
+@common.json_option
+def report(
+    data: Path, engine: str, shorter_half: bool, plots: Path | None, model: Path | None, as_json: bool
+) -> None:
+    """An engine's accuracy against labelled designs, beside the published figures.
+
+    With --engine agent, or with --model, it also scores generating, filling and the part tasks.
+
+    \b
+    Examples:
+      agentchat report --data test.jsonl.gz --plots accuracy.png
+      agentchat report --data test.jsonl.gz --engine agent --model my_model --shorter-half
+    """
+    from agentchat import api
+    from agentchat.design.sources import labelled
+    from agentchat.flight.accuracy import accuracy
+    from agentchat.machine import batches
+    from agentchat.views.accuracy import accuracy_view, save_plots, tasks_view
+
+    if plots and plots.exists():
+        raise AgentchatError(f"{plots} already exists, so I left it alone")
+    engine = common.engine_for(engine, model)
+    with common.progress_bar() as progress:
+        progress("Reading the designs", None)
+        records = list(labelled([data]))
+        if shorter_half:
+            lengths = [len(json.dumps(record.design)) for record in records]
+            longest = statistics.median(lengths)
+            records = [record for record, length in zip(records, lengths, strict=True) if length <= longest]
+        trees, results = [record.design for record in records], []
+        for batch in batches(trees, api.BATCH_DESIGNS[engine]):
+            results += api.evaluate_valid(engine, model, 0, 0, batch)
+            progress("Evaluating", len(results) / len(trees))
+        scores = accuracy(results, records)
+        if engine == "agent":
+            from agentchat.agent.scoring import task_scores
+
+            scores |= task_scores(api.designer(model).agent(), trees, progress)
+    if as_json:
+        common.print_json(scores)
+    else:
+        common.console().print(accuracy_view(scores), *tasks_view(scores))
+    if plots:
+        save_plots(results, records, plots)

@@ -1,0 +1,1 @@
+"""The chat's screen. It is the only package that imports Textual."""
