@@ -1,5 +1,6 @@
 """One message in, one turn out. The screen and `agentchat ask` both go through here."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +15,7 @@ from agentchat.chat.router import Router, Routing
 from agentchat.chat.tools import Call, validate
 from agentchat.design.grammar import Tree
 from agentchat.design.reading import cut_trees
+from agentchat.design.sources import read_one
 from agentchat.design.tree import masked_paths
 from agentchat.designer.designer import Designer
 from agentchat.errors import AgentchatError
@@ -74,12 +76,10 @@ class Assistant:
     ) -> tuple[list[Tree], Routing]:
         """The trees in the turn's message and the call that the rest makes, noted in the turn but not run."""
         trees, words = cut_trees(turn.message)
+        paths, rest = cut_tree_paths(words)
+        if paths and not self._is_about_writing(paths, words, rest, progress):
+            trees, words = trees + [read_one(path, allow_masks=True) for path in paths], rest
         routing = self._route(words, has_design or bool(trees), progress)
-        # A path names a tree to read, unless the message is about writing one.
-        if not (routing.call and routing.call.tool == "save_design"):
-            from_files, rest = cut_tree_paths(words)
-            if from_files:
-                trees, routing = trees + from_files, self._route(rest, True, progress)
         if trees and (routing.call is None or routing.call.tool == "help"):
             tool = "fill_masks" if masked_paths(trees[-1]) else "evaluate_design"
             routing = Routing(Call(tool), None, routing.unused)
@@ -87,6 +87,14 @@ class Assistant:
             raise AgentchatError(routing.doubt or "I could not read that as a request. Please rephrase it.")
         turn.call, turn.understood = routing.call, describe_call(routing.call)
         return trees, routing
+
+    def _is_about_writing(self, paths: list[str], words: str, rest: str, progress: Progress) -> bool:
+        """The router takes any path for a place to save to, so it is not shown one that can be read."""
+        is_readable = all(map(os.path.exists, paths))
+        routing = self._route(rest if is_readable or not rest else words, True, progress)
+        return bool(
+            routing.call and routing.call.tool == "save_design" and (is_readable or not routing.doubt)
+        )
 
     def _act(self, context: Context, trees: list[Tree], routing: Routing) -> None:
         assert routing.call is not None

@@ -3,30 +3,31 @@
 import os
 import re
 
-from agentchat.design.grammar import Tree
-from agentchat.design.sources import TREE_FILES, read_one
+from agentchat.chat import slash
+from agentchat.design.sources import TREE_FILES
 
 # Quoted, or with spaces escaped, as terminals write a file that is dropped on them.
 PATH_WORD = re.compile(r"""(?<!\S)(?:"([^"\n]+)"|'([^'\n]+)'|`([^`\n]+)`|((?:\\ |\S)+))""")
 TREE_SUFFIX = re.compile(r"\.jsonl?(\.gz)?$", re.I)
 
 
-def cut_tree_paths(message: str) -> tuple[list[Tree], str]:
-    """The trees in the files that the message names, and the message with "this design" in their place."""
-    trees: list[Tree] = []
+def cut_tree_paths(message: str) -> tuple[list[str], str]:
+    """The paths in the message that could hold a tree, and the message with "this design" in their place."""
+    paths: list[str] = []
     if _names_tree(whole := message.strip()) and os.path.exists(whole):  # a bare path may hold spaces
-        return [read_one(whole, allow_masks=True)], ""
+        return [whole], ""
 
     def cut(match: re.Match[str]) -> str:
         word = match[match.lastindex or 0]
         path = word.rstrip("?!.,;:") or word
         if not _names_tree(file := os.path.expanduser(path.replace("\\ ", " ").removeprefix("@"))):
             return match[0]
-        trees.append(read_one(file, allow_masks=True))
-        return "this design" + word[len(path) :]
+        paths.append(file)
+        return ("" if is_command else "this design") + word[len(path) :]
 
+    is_command = slash.is_command(message)
     rest = PATH_WORD.sub(cut, message)
-    return trees, "" if rest.strip() == "this design" else rest
+    return paths, "" if rest.strip() == "this design" else rest
 
 
 def _names_tree(path: str) -> bool:

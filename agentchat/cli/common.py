@@ -84,10 +84,11 @@ payload_option = click.option(
     help="Load on top of the standard 0.5 kg cargo: 2, 500g, 3lb.",
 )
 
-engine_option = click.option(
-    "--engine",
-    type=click.Choice(["flight", "agent"]),
-    help="The flight model (the default), or AGENT's own estimates (the default with --model).",
+ENGINE_HELP = "The flight model (the default), or AGENT's own estimates (the default with --model)."
+screener_option = click.option(
+    "--screener",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A model from `agentchat train-screener`, in place of the shipped one.",
 )
 val_option = click.option(
     "--val", type=EXISTING, help="Labelled designs to validate on. Default: one family in 20 of --data."
@@ -96,6 +97,12 @@ out_option = click.option(
     "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write."
 )
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace what is in --out.")
+
+
+def prepare_out(out: Path, overwrite: bool) -> None:
+    if out.exists() and any(out.iterdir()) and not overwrite:
+        raise AgentchatError(f"{out} is not empty; give --overwrite to replace the model in it")
+    out.mkdir(parents=True, exist_ok=True)
 
 
 def engine_for(engine: str | None, model: Path | None) -> str:

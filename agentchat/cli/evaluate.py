@@ -26,7 +26,7 @@ class Line(NamedTuple):
 
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(allow_dash=True))
-@common.engine_option
+@click.option("--engine", type=click.Choice(["flight", "agent"]), help=common.ENGINE_HELP)
 @common.payload_option
 @click.option(
     "--altitude",

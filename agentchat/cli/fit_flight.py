@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from agentchat.cli import common
-from agentchat.errors import AgentchatError
 
 
 @click.command("fit-flight")
@@ -23,13 +22,11 @@ def fit_flight(
     Example:
       agentchat fit-flight --data train.jsonl.gz --val val.jsonl.gz --out agentchat/weights/flight --overwrite
     """
-    from agentchat.design.datasets import train_and_val
+    from agentchat.dataset.splits import train_and_val
     from agentchat.flight.fitting.refit import refit
     from agentchat.views.accuracy import accuracy_view
 
-    if out.exists() and any(out.iterdir()) and not overwrite:
-        raise AgentchatError(f"{out} is not empty; give --overwrite to replace the model in it")
-    out.mkdir(parents=True, exist_ok=True)
+    common.prepare_out(out, overwrite)
     with tempfile.TemporaryDirectory() as folder, common.progress_bar() as progress:
         scores = refit(*train_and_val(data, val), propeller_tables, Path(folder), progress)
         for file in Path(folder).iterdir():

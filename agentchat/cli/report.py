@@ -1,18 +1,26 @@
 import json
 import statistics
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from agentchat.cli import common
 from agentchat.errors import AgentchatError
 
+if TYPE_CHECKING:
+    from agentchat.design.sources import Labelled
+
 
 @click.command()
 @click.option(
     "--data", type=common.EXISTING, required=True, help="Labelled designs: JSON Lines, or design folders."
 )
-@common.engine_option
+@click.option(
+    "--engine",
+    type=click.Choice(["flight", "agent", "transformer"]),
+    help=f"{common.ENGINE_HELP} Or the screener.",
+)
 @click.option(
     "--shorter-half", is_flag=True, help="Only the shorter half of the trees, as in the AGENT paper."
 )
@@ -22,9 +30,16 @@ from agentchat.errors import AgentchatError
     help="Save predicted against true as a new image.",
 )
 @common.model_option
+@common.screener_option
 @common.json_option
 def report(
-    data: Path, engine: str, shorter_half: bool, plots: Path | None, model: Path | None, as_json: bool
+    data: Path,
+    engine: str,
+    shorter_half: bool,
+    plots: Path | None,
+    model: Path | None,
+    screener: Path | None,
+    as_json: bool,
 ) -> None:
     """An engine's accuracy against labelled designs, beside the published figures.
 
@@ -35,23 +50,45 @@ def report(
       agentchat report --data test.jsonl.gz --plots accuracy.png
       agentchat report --data test.jsonl.gz --engine agent --model my_model --shorter-half
     """
-    from agentchat import api
     from agentchat.design.sources import labelled
+
+    engine = "transformer" if screener else common.engine_for(engine, model)
+    if plots and (plots.exists() or engine == "transformer"):
+        raise AgentchatError(
+            f"{plots} already exists" if plots.exists() else "the screener has no figures to plot"
+        )
+    records = list(labelled([data]))
+    if shorter_half:
+        lengths = [len(json.dumps(record.design)) for record in records]
+        longest = statistics.median(lengths)
+        records = [record for record, length in zip(records, lengths, strict=True) if length <= longest]
+    if engine == "transformer":
+        _report_screener(records, screener, as_json)
+    else:
+        _report_figures(records, engine, model, plots, as_json)
+
+
+def _report_screener(records: list["Labelled"], folder: Path | None, as_json: bool) -> None:
+    from agentchat.screener.network import Screener
+    from agentchat.screener.training import hover_scores, scores_line
+
+    scores = hover_scores(Screener.load(folder), records)
+    if as_json:
+        common.print_json(scores)
+    else:
+        common.tell(f"{scores_line(scores)} The dataset's authors report a hover accuracy of 0.900.")
+
+
+def _report_figures(
+    records: list["Labelled"], engine: str, model: Path | None, plots: Path | None, as_json: bool
+) -> None:
+    from agentchat import api
     from agentchat.flight.accuracy import accuracy
     from agentchat.machine import batches
     from agentchat.views.accuracy import accuracy_view, save_plots, tasks_view
 
-    if plots and plots.exists():
-        raise AgentchatError(f"{plots} already exists, so I left it alone")
-    engine = common.engine_for(engine, model)
+    trees, results = [record.design for record in records], []
     with common.progress_bar() as progress:
-        progress("Reading the designs", None)
-        records = list(labelled([data]))
-        if shorter_half:
-            lengths = [len(json.dumps(record.design)) for record in records]
-            longest = statistics.median(lengths)
-            records = [record for record, length in zip(records, lengths, strict=True) if length <= longest]
-        trees, results = [record.design for record in records], []
         for batch in batches(trees, api.BATCH_DESIGNS[engine]):
             results += api.evaluate_valid(engine, model, 0, 0, batch)
             progress("Evaluating", len(results) / len(trees))

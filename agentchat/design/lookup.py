@@ -1,5 +1,6 @@
 """From a user's words for a part ("18x8", "6000mAh 6S", "AT3530") to the known parts that they mean."""
 
+import math
 import re
 from collections.abc import Callable
 from functools import cache
@@ -20,6 +21,7 @@ KIND_WORDS = {
     "airfoil": r"a(?:ir|ero)foils?|naca|profiles?",
 }
 FILLER = {"a", "an", "the", "any", "some", "all", "of", "with", "and", "part", "parts", "spec", "specs", "s"}
+FILLER |= {"are", "is", "that", "which", "there", "do", "you", "have", "has", "weigh", "weighing", "for"}
 NUMBER = r"(?<![\w.])(\d+(?:\.\d+)?)"
 
 
@@ -50,6 +52,25 @@ RATINGS: tuple[tuple[str, str, Callable[..., bool]], ...] = (
     ("battery", NUMBER + r"\s*v(?:olts?)?\b", lambda b, n: _near(b.voltage_v, n, 0.02)),
     ("motor", NUMBER + r"\s*kv\b", lambda m, n: _near(m.kv_rpm_per_v, n, 0.01)),
     ("motor", r"\bkv\s*(\d+)", lambda m, n: _near(m.kv_rpm_per_v, n, 0.01)),
+)
+# A unit after "under" or "over": the attribute that it limits, and its size in that attribute's unit.
+LIMITED = {
+    **dict.fromkeys(("g", "grams"), ("mass_kg", 0.001)),
+    **dict.fromkeys(("inch", "in", '"'), ("diameter_mm", MM_PER_INCH)),
+    **dict.fromkeys(("s", "cells"), ("cells", 1)),
+    "kg": ("mass_kg", 1),
+    "mm": ("diameter_mm", 1),
+    "cm": ("diameter_mm", 10),
+    "mah": ("capacity_mah", 1),
+    "ah": ("capacity_mah", 1000),
+    "kv": ("kv_rpm_per_v", 1),
+    "w": ("max_power_w", 1),
+    "a": ("max_current_a", 1),
+}
+LIMIT = re.compile(
+    r"(?:(?P<below>under|below|(?:less|lighter|smaller|no more) than|at most|up to|max|<=?)"
+    r"|(?P<near>around|about|near)|over|above|(?:more|heavier|bigger|larger) than|at least|min|>=?)"
+    rf"\s*(?P<number>\d+(?:\.\d+)?)\s*(?P<unit>inches|{'|'.join(LIMITED)})(?![a-z])"
 )
 SUPERLATIVES = {
     "lightest": (min, "mass_kg"),
@@ -91,6 +112,12 @@ def find_parts(kind: str, words: str) -> list[str]:
         ):
             return [name]
     found = list(parts.values())
+    while limit := LIMIT.search(text):
+        attribute, size = LIMITED[limit["unit"].replace("inches", "inch")]
+        least, most = (0.85, 1.15) if limit["near"] else (0, 1) if limit["below"] else (1, math.inf)
+        wanted = float(limit["number"]) * size
+        found = [p for p in found if least * wanted <= getattr(p, attribute, math.nan) <= most * wanted]
+        text = text.replace(limit[0], " ", 1)
     text = re.sub(r"(?<=mah)(?=\d)|(?<=\ds)(?=\d)", " ", text)
     for rated_kind, pattern, test in RATINGS:
         while rated_kind == kind and (match := re.search(pattern, text)):

@@ -7,6 +7,7 @@ from typing import Any
 
 from agentchat.design.fuselage import LAYOUTS, fitted_body
 from agentchat.design.grammar import (
+    BODY,
     HUB,
     NODE_TYPES,
     NODES,
@@ -20,21 +21,30 @@ from agentchat.design.grammar import (
     Tree,
 )
 from agentchat.design.parts import BATTERIES, MOTORS, PROPELLERS
+from agentchat.design.tree import counts
 
 MAX_COPIES = 16  # no joint multiplies an arm beyond this
 MAX_JOINTS_DEEP = 3
+SMALLEST_PROPELLER_MM = 330
+MATCHED_LOAD = (0.3e19, 2e19)  # about the middle three quarters of the pairs that the dataset uses
+FEWEST_PROPELLERS = 4  # the dataset, too, left out designs that plainly could not hover
+ONE_ROTOR_CHANCE = 0.5  # that every arm has the same motor and propeller
 BATTERY_NAMES = tuple(BATTERIES)
 
 
 def sample_tree(random: Random) -> Tree:
-    tree = {field.key: field.default for field in ROOT if isinstance(field, Text)}
-    body = fitted_body(random.choice(BATTERY_NAMES), random.choice(LAYOUTS), improved=False)
-    return {**tree, "hub": _sample_node(HUB, random, False, 1, 0), "fuselageWithComponents": body}
+    tree: Tree = {field.key: field.default for field in ROOT if isinstance(field, Text)}
+    tree[BODY.key] = fitted_body(random.choice(BATTERY_NAMES), random.choice(LAYOUTS), improved=False)
+    pairs = [random.choice(_matched_pairs())] if random.random() < ONE_ROTOR_CHANCE else _matched_pairs()
+    while True:
+        tree[HUB.key] = _sample_node(HUB, random, pairs, False, 1, 0)
+        if counts(tree)["propellers"] >= FEWEST_PROPELLERS:
+            return {field.key: tree[field.key] for field in ROOT}
 
 
 def sample_value(field: Number | Choice, random: Random) -> Any:
     if isinstance(field, Choice):
-        return random.choice(_options(field))
+        return random.choice(tuple(field.options))
     draw = random.random()
     for value, chance in field.favourites:
         if (draw := draw - chance) < 0:
@@ -43,15 +53,19 @@ def sample_value(field: Number | Choice, random: Random) -> Any:
 
 
 @cache
-def _options(field: Choice) -> tuple[Any, ...]:
-    """Motors and propellers are those of the dataset, whose sizes suit each other."""
-    if field.options is MOTORS or field.options is PROPELLERS:
-        return tuple(
-            name
-            for name, part in {**MOTORS, **PROPELLERS}.items()
-            if part.in_dataset and name in field.options
-        )
-    return tuple(field.options)
+def _matched_pairs() -> list[tuple[str, str]]:
+    """The dataset's motors, each with those of its propellers that load it neither too lightly nor too hard."""
+    return [
+        (motor.name, propeller.name)
+        for motor, propeller in itertools.product(MOTORS.values(), PROPELLERS.values())
+        if motor.in_dataset
+        and propeller.in_dataset
+        and propeller.diameter_mm >= SMALLEST_PROPELLER_MM
+        # In proportion to the current that the propeller would draw at one voltage, over the motor's limit.
+        and MATCHED_LOAD[0]
+        < propeller.diameter_mm**4 * propeller.pitch_mm * motor.kv_rpm_per_v**3 / motor.max_current_a
+        < MATCHED_LOAD[1]
+    ]
 
 
 @cache
@@ -62,7 +76,9 @@ def _node_chances(kind: str, on_centre_line: bool, leaf_only: bool) -> tuple[lis
     return names, list(itertools.accumulate(NODES[name].chance[on_centre_line] for name in names))
 
 
-def _sample_node(field: Child, random: Random, on_centre_line: bool, copies: int, depth: int) -> Tree:
+def _sample_node(
+    field: Child, random: Random, pairs: list[tuple[str, str]], on_centre_line: bool, copies: int, depth: int
+) -> Tree:
     if field.sockets:
         on_centre_line = any(side in "FB" for _, side in field.sockets)
     on_centre_line ^= field.turns_sideways
@@ -76,11 +92,14 @@ def _sample_node(field: Child, random: Random, on_centre_line: bool, copies: int
         node: Tree = {}
         for inner in fields:
             if isinstance(inner, Child):
-                node[inner.key] = _sample_node(inner, random, on_centre_line, copies, depth + 1)
+                node[inner.key] = _sample_node(inner, random, pairs, on_centre_line, copies, depth + 1)
             elif isinstance(inner, Group):
                 node[inner.key] = sample_fields(inner.fields)
             elif not isinstance(inner, Text):
                 node[inner.key] = sample_value(inner, random)
         return node
 
-    return {"node_type": name, **sample_fields(NODES[name].fields)}
+    node = {"node_type": name, **sample_fields(NODES[name].fields)}
+    if NODES[name].propellers:
+        node["motor"]["motorType"], node["prop"]["propType"] = random.choice(pairs)
+    return node

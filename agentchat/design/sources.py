@@ -72,18 +72,21 @@ def read_one(path: str | Path, allow_masks: bool = False) -> Tree:
 
 def labelled(paths: Iterable[str | Path]) -> Iterator[Labelled]:
     """Designs with their results. Raises at the first bad record, naming its file and line."""
-    for entry in entries(paths):
-        tree, data = entry.parse()
-        output = _output(entry, data)
-        figures = {}
-        for name, label in LABEL_NAMES.items():
-            value = output.get(label, output.get(name))
-            if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < math.inf:
-                raise AgentchatError(f'{entry.origin}: the results need "{label}", a number of 0 or more')
-            figures[name] = float(value)
-        if figures["mass_kg"] > MAX_PLAUSIBLE_MASS_KG:
-            del figures["mass_kg"]
-        yield Labelled(tree, figures, output)
+    return map(read_labelled, entries(paths))
+
+
+def read_labelled(entry: Entry) -> Labelled:
+    tree, data = entry.parse()
+    output = _output(entry, data)
+    figures = {}
+    for name, label in LABEL_NAMES.items():
+        value = output.get(label, output.get(name))
+        if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < math.inf:
+            raise AgentchatError(f'{entry.origin}: the results need "{label}", a number of 0 or more')
+        figures[name] = float(value)
+    if figures["mass_kg"] > MAX_PLAUSIBLE_MASS_KG:
+        del figures["mass_kg"]
+    return Labelled(tree, figures, output)
 
 
 def _output(entry: Entry, data: Any) -> dict[str, Any]:

@@ -31,6 +31,8 @@ LIMITS = {"hover_throttle": MOST_THROTTLE - 0.015, "battery_load": 0.93, "motor_
 MOST_RESIDUAL = 0.3
 LEAST_SPEED_MPS = 4
 COMFORTABLE_THROTTLE = 0.65  # leaves room for gusts
+STANDING_STILL = 0.25
+LEAST_GAIN = 0.015
 USEFUL_HOVER_S = 180.0  # aimed for where no hover time is asked
 
 
@@ -125,6 +127,7 @@ class Cost:
         cost += sum(self.of_part(kind, name) for kind, names in used.items() for name in names)
         cells = BATTERIES[next(iter(used["battery"]))].cells
         cost += self.of_cells(max((MOTORS[name].min_cells for name in used["motor"]), default=0), cells)
+        cost += self._of_standing_still(scores)
         if result.p_flies < LEAST_P_FLIES:
             cost += UNLIKELY * (1 + LEAST_P_FLIES - result.p_flies)
         cost += self._taste * (1 - result.p_flies)
@@ -135,6 +138,15 @@ class Cost:
             return cost + (strain > 0) * UNSOUND / 20 * (1 + strain)
         collisions = sum(not collision.own_mounting for collision in result.collisions)
         return cost + UNSOUND * (len(found) + 3 * (not result.flies) + strain + math.log1p(collisions) / 5)
+
+    def _of_standing_still(self, scores: Mapping[str, float]) -> float:
+        """Asked for "lighter", any gain beats none, whatever it changes; a gain that shows beats both."""
+        gains = [
+            sign * float(log(goal, scores[goal]) - log(goal, self.origin.scores[goal]))
+            for goal, sign in ((self.request.maximize, 1), (self.request.minimize, -1))
+            if goal and self.origin
+        ]
+        return sum(STANDING_STILL * ((gain <= 0) + (gain < LEAST_GAIN)) for gain in gains)
 
     def _of_frame(self, tree: Tree) -> float:
         nodes = skeleton(tree)

@@ -133,6 +133,6 @@ def _relative_targets(arguments: Mapping[str, Any], scores: Mapping[str, float])
         targets[figure] = Bound(
             target=(math.ceil if target > now else math.floor)(round(target, 6))
             if is_whole
-            else round(target, 3)
+            else float(f"{target:.4g}")
         )
     return targets

@@ -9,7 +9,7 @@ import numpy as np
 
 from agentchat import flight
 from agentchat.agent.tasks import Sample
-from agentchat.design.datasets import train_and_val
+from agentchat.dataset.splits import train_and_val
 from agentchat.design.fuselage import LAYOUTS, fitted_body
 from agentchat.design.grammar import BODY, MOTOR_TYPE, Number, Tree
 from agentchat.design.sampling import BATTERY_NAMES, sample_tree, sample_value
@@ -28,8 +28,8 @@ from agentchat.machine import in_parallel
 from agentchat.progress import Progress
 
 CHUNK = 250
-TUNED_EVERY = 6  # one chunk in so many is tuned to be sound
-RANDOM_EVERY = 12  # and one in so many is drawn from the grammar, unlike any design given
+# What each chunk in turn holds: designs tuned to be sound, variations on those given, or random ones.
+AGENT_MIX = ("tuned", "random", *["varied"] * 4, "tuned", *["varied"] * 5)
 MADE_UP_CHECKS = 1000
 ROTOR_COUNTS = (4, 6, 8, 5, 7, 4, 6, 8, 5, 7, 4, 6, 9, 10, 12)
 WINGED_EVERY = 7
@@ -37,7 +37,12 @@ HOVER_RANGE_S = (30, 2000)
 
 
 def training_samples(
-    data: str | None, val: str | None, count: int, seed: int, progress: Progress
+    data: str | Path | None,
+    val: str | Path | None,
+    count: int,
+    seed: int,
+    progress: Progress,
+    mix: Sequence[str] = AGENT_MIX,
 ) -> tuple[Iterator[Sample], Iterator[Sample]]:
     """Samples to train on, with about `count` new ones among them, and samples to validate with."""
     progress("Reading the labelled designs", None)
@@ -45,7 +50,7 @@ def training_samples(
         train, held = train_and_val(Path(data), Path(val) if val else None)
     else:
         train, held = [], list(labelled([val] if val else []))
-    made = _make_samples(count, [record.design for record in train], seed, progress)
+    made = _make_samples(count, [record.design for record in train], mix, seed, progress)
     checks = map(_from_labelled, held)
     if not (data or val):
         random = Random(f"{seed} validation")
@@ -60,23 +65,28 @@ def _from_labelled(record: Labelled) -> Sample:
     return Sample(record.design, _build_figures(record.design) | record.figures, is_sound)
 
 
-def _make_samples(count: int, like: Sequence[Tree], seed: int, progress: Progress) -> Iterator[Sample]:
-    """Some are tuned to be sound; the rest are random, or variations on `like`."""
-    random, chunks = Random(seed), -(-count // CHUNK)
+def _make_samples(
+    count: int, like: Sequence[Tree], mix: Sequence[str], seed: int, progress: Progress
+) -> Iterator[Sample]:
+    random, chunks, tuned = Random(seed), -(-count // CHUNK), itertools.count()
     jobs = (
-        (seed, index, random.choices(like, k=CHUNK) if like and index % RANDOM_EVERY != 1 else [])
-        for index in range(chunks)
+        (
+            f"{seed} {index}",
+            next(tuned) if kind == "tuned" else None,
+            random.choices(like, k=CHUNK) if like and kind == "varied" else [],
+        )
+        for index, kind in zip(range(chunks), itertools.cycle(mix))
     )
     for done, chunk in enumerate(in_parallel(_make_chunk, jobs), 1):
         progress("Labelling designs with the flight model", done / chunks)
         yield from chunk
 
 
-def _make_chunk(job: tuple[int, int, list[Tree]]) -> list[Sample]:
-    seed, index, like = job
-    random = Random(f"{seed} {index}")
-    if index % TUNED_EVERY == 0:
-        return [sample for sample in map(_labelled, _tuned(index // TUNED_EVERY, random)) if sample.is_sound]
+def _make_chunk(job: tuple[str, int | None, list[Tree]]) -> list[Sample]:
+    seed, tuned_frame, like = job
+    random = Random(seed)
+    if tuned_frame is not None:
+        return [sample for sample in map(_labelled, _tuned(tuned_frame, random)) if sample.is_sound]
     trees = [_varied(tree, like, random) for tree in like] or [sample_tree(random) for _ in range(CHUNK)]
     return [_labelled(tree) for tree in trees]
 

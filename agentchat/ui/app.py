@@ -182,7 +182,8 @@ class ChatApp(App[None]):
         try:
             self.store.save(self.conversation)  # in case the last try failed
         except AgentchatError as error:
-            return self._complain(f"This conversation is not saved, so I kept it open. {error}")
+            self._complain(f"This conversation is not saved, so I kept it open. {error}")
+            return
         try:
             conversation = load()
         except AgentchatError as error:

@@ -142,6 +142,6 @@ def _chance(p_flies: float) -> str:
 
 
 def _interval(name: str, ends: tuple[float, float] | None) -> str:
-    if ends is None or ends[0] == ends[1]:
+    if ends is None:
         return ""
     return f"{show(name, ends[0]).removesuffix(FIGURES[name].unit).strip()}–{show(name, ends[1])}"

@@ -26,7 +26,7 @@ class PlotView:
         plot, width = self.plot, min(options.max_width, MAX_WIDTH)
         if not plot.y:
             return
-        title = Text.assemble(plain(plot.y_label, "bold"), " by ", plain(plot.x_label, "bold"))
+        title = Text(" by ").join(plain(label, "bold") for label in (plot.y_label, plot.x_label) if label)
         if plot.current is not None:
             title.append_text(
                 Text.assemble("   ", (CURRENT_MARK, CURRENT_STYLE), (" this design", styles.QUIET))

@@ -76,6 +76,8 @@ def fill_masks(context: Context, arguments: dict[str, Any]) -> None:
     unlike = tree if redo in CATALOGUE else None
     result = context.designer.fill(with_masks(tree, redo), request, context.random, context.progress, unlike)
     _present(context, context.add(result, request, old), old, may_redesign=False)
+    if result.design == tree:
+        context.say(f"With the rest as it is, I found no other choice of {redo} that suits it as well.")
 
 
 def complete(context: Context, masked: Tree, request: Request) -> None:

@@ -7,15 +7,14 @@ from pathlib import Path
 from agentchat.design.grammar import Tree
 from agentchat.design.sources import Labelled, labelled
 
-FAMILY_BUCKETS = 20
-VALIDATION_BUCKET = 15
+SPLITS = ("train", "val", "test")
+BUCKETS = ("train",) * 15 + ("val",) + ("test",) * 4
 
 
-def family_bucket(tree: Tree) -> int:
-    """Designs that share their arms fall in one bucket, so that none is validated on its twin."""
-    return (
-        int(hashlib.sha256(json.dumps(tree["hub"], sort_keys=True).encode()).hexdigest(), 16) % FAMILY_BUCKETS
-    )
+def split_of(tree: Tree) -> str:
+    """Designs that share their arms fall in one split, so that none is scored on its twin."""
+    digest = hashlib.sha256(json.dumps(tree["hub"], sort_keys=True).encode()).hexdigest()
+    return BUCKETS[int(digest, 16) % len(BUCKETS)]
 
 
 def train_and_val(data: Path, val: Path | None) -> tuple[list[Labelled], list[Labelled]]:
@@ -31,5 +30,5 @@ def train_and_val(data: Path, val: Path | None) -> tuple[list[Labelled], list[La
     kept: list[Labelled] = []
     held: list[Labelled] = []
     for record in records:
-        (held if family_bucket(record.design) == VALIDATION_BUCKET else kept).append(record)
+        (held if split_of(record.design) == "val" else kept).append(record)
     return (kept, held) if kept else (held, [])

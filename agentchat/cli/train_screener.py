@@ -1,0 +1,68 @@
+from pathlib import Path
+
+import click
+
+from agentchat.cli import common
+
+MIX = ("varied", "random")
+MOST_THRESHOLD_SAMPLES = 10_000
+
+
+@click.command("train-screener")
+@click.option("--data", type=common.EXISTING, help="Labelled designs.")
+@common.val_option
+@common.out_option
+@click.option("--steps", type=click.IntRange(1), default=3000, show_default=True, metavar="N")
+@click.option(
+    "--synthetic",
+    type=click.IntRange(0),
+    default=140_000,
+    show_default=True,
+    metavar="N",
+    help="New designs to label and add.",
+)
+@click.option("--shape", type=click.Choice(["small", "paper"]), default="small", show_default=True)
+@click.option(
+    "--optimizer",
+    type=click.Choice(["muon", "sgd"]),
+    default="muon",
+    show_default=True,
+    help="The paper's is sgd.",
+)
+@common.overwrite_option
+@common.seed_option
+def train_screener(
+    data: Path | None,
+    val: Path | None,
+    out: Path,
+    steps: int,
+    synthetic: int,
+    shape: str,
+    optimizer: str,
+    overwrite: bool,
+    seed: int | None,
+) -> None:
+    """Train the transformer that `screen --filter transformer` uses.
+
+    \b
+    Example:
+      agentchat train-screener --data train.jsonl.gz --val val.jsonl.gz --out my_screener
+    """
+    from agentchat.designer.training_set import training_samples
+    from agentchat.screener import training
+
+    common.prepare_out(out, overwrite)
+    with common.progress_bar() as progress:
+        samples, held = training_samples(data, val, synthetic, seed or 0, progress, MIX)
+        screener = training.train(samples, training.Settings(steps, shape, optimizer, seed or 0), progress)
+        progress("Choosing the threshold", None)
+        precision, recall = training.choose_threshold(
+            screener, min(100 * steps, MOST_THRESHOLD_SAMPLES), seed or 0
+        )
+    screener.save(out)
+    common.tell(
+        f"Threshold {screener.threshold:.3f}: precision {precision:.3f} and recall {recall:.3f} on grammar samples."
+    )
+    if records := list(held):
+        common.tell(training.scores_line(training.hover_scores(screener, records)))
+    common.tell(f"Saved it in {out}. Use it with: agentchat screen --filter transformer --screener {out}")

@@ -1,0 +1,1 @@
+"""Getting AircraftVerse onto the user's machine, as labelled JSON Lines."""
