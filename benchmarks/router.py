@@ -52,7 +52,8 @@ def measure(name: str, router: Router, requests: list[dict[str, Any]], show_erro
         if show_errors and (routing.doubt or not right):
             verdict = "right" if right else "WRONG"
             print(
-                f"{verdict} {routing.confidence:.2f} {request['message']}\n    {routing.call or routing.doubt}"
+                f"{verdict} {routing.confidence:.2f} {request['message']}\n"
+                f"    {routing.call or routing.doubt}"
             )
     total = len(requests) - wrong_kinds.total()
     print(f"{name}: {total} of {len(requests)} right ({total / len(requests):.1%})")

@@ -2,11 +2,20 @@ import io
 import json
 import sys
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import pytest
+from hypothesis import settings
 
+from agentchat import flight
 from agentchat.cli.main import main
+from agentchat.design.figures import LABEL_NAMES
+from agentchat.design.fuselage import fitted_body
+from agentchat.design.sampling import sample_tree
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -55,3 +64,60 @@ def run(capfd, monkeypatch):
         return Outcome(exit_info.value.code, *capfd.readouterr())
 
     return run_command
+
+
+@pytest.fixture
+def ask(run):
+    """One conversation: `ask("undo", design=path)` gives each turn's JSON."""
+
+    def turns(*messages, design=None):
+        return run("ask", "--json", "--seed", 1, *(["--design", design] if design else []), *messages).lines
+
+    return turns
+
+
+@pytest.fixture
+def hexacopter():
+    """Sound, and made up for these tests."""
+    arm = {
+        "node_type": "PropArm",
+        "armLength": 400.0,
+        "motor": {"motorType": "t_motor_MN4010KV475"},
+        "prop": {"propType": "apc_propellers_13x4_5MR"},
+        "flange": {"offset": 0.0, "angle": 0.0},
+    }
+    return {
+        "generator_version": "UAV2_gen12",
+        "name": "design",
+        "hub": {"node_type": "ConnectedHub6_Sym", "mainSegment": arm},
+        "fuselageWithComponents": fitted_body("TurnigyGraphene3000mAh4S75C"),
+    }
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes bytes, text or JSON to a file, and gives its path."""
+
+    def write_file(content, name="tree.json"):
+        text = content if isinstance(content, bytes | str) else json.dumps(content, indent=2)
+        (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        return tmp_path / name
+
+    return write_file
+
+
+@pytest.fixture
+def tree_file(hexacopter, write):
+    return write(hexacopter, "hexacopter.json")
+
+
+@pytest.fixture(scope="session")
+def labelled_file(tmp_path_factory):
+    """Random designs in AircraftVerse's form, labelled by the flight model."""
+    random, path = Random(0), tmp_path_factory.mktemp("data") / "designs.jsonl"
+    with path.open("w") as file:
+        for _ in range(600):
+            result = flight.evaluate(sample_tree(random))
+            output = {label: result.scores[name] for name, label in LABEL_NAMES.items()}
+            print(json.dumps({"design": result.design, "output": output}), file=file)
+    return path

@@ -14,7 +14,7 @@ from agentchat.design.tree import replaced
 from agentchat.progress import Progress
 
 # The paper's prompts, then two beyond them.
-PROMPTS: tuple[dict[str, float], ...] = (
+PROMPTS: tuple[dict[str, Any], ...] = (
     *({"hover_time_s": seconds} for seconds in (0, 100, 250)),
     *({"max_distance_m": metres} for metres in (0, 2000, 3000)),
     *({"hover_time_s": 100, "propellers": count} for count in (4, 6)),

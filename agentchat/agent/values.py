@@ -1,4 +1,4 @@
-"""The values that AGENT reads and writes. Each field has a finite set of them, so decoding can be constrained."""
+"""The values that AGENT reads and writes. Each field has a finite set, so decoding can be constrained."""
 
 import bisect
 from collections.abc import Mapping

@@ -81,7 +81,7 @@ def _words(name: str) -> list[str]:
         if key in ("over", "redo"):
             words += schema["enum"]
         elif key in ("require", "parts", "field"):
-            names = {"require": FIGURE_NAMES, "parts": CATALOGUE}.get(key) or schema["enum"]
+            names = FIGURE_NAMES if key == "require" else CATALOGUE if key == "parts" else schema["enum"]
             words += [f"{setting}=" for setting in names]
         elif key in ("maximize", "minimize", "drop", "keep"):
             words += [f"{key}={value}" for value in (CATALOGUE if key == "keep" else FIGURE_NAMES)]

@@ -46,7 +46,9 @@ def evaluate(
     model: Path | None,
     as_json: bool,
 ) -> None:
-    """Will these designs fly? PATH is a tree, a design folder, JSON Lines (also .gz), or - for standard input.
+    """Will these designs fly?
+
+    PATH is a tree, a design folder, JSON Lines (also .gz), or - for standard input.
 
     \b
     Examples:

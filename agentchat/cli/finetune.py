@@ -44,7 +44,8 @@ def finetune(out: Path, resume: bool, overwrite: bool, checkpoint_every: int, **
     from agentchat.agent.training.run_folder import Job
     from agentchat.designer.training_set import training_samples
 
-    job = Job(**{name: str(value) if isinstance(value, Path) else value for name, value in settings.items()})
+    settings |= {name: str(settings[name]) for name in ("data", "val") if settings[name]}
+    job = Job(**settings)
     with common.progress_bar() as progress:
         run = Run(out, common.tell, progress)
 

@@ -10,21 +10,11 @@ import click
 from agentchat.cli.common import EXIT_BAD_INPUT, complain, llm_option, model_option, seed_option
 from agentchat.errors import AgentchatError
 
-# Command name -> its module in this package. Only the one that runs is imported.
-COMMANDS = {
-    "ask": "ask",
-    "evaluate": "evaluate",
-    "generate": "generate",
-    "fill": "fill",
-    "report": "report",
-    "screen": "screen",
-    "data": "data",
-    "finetune": "finetune",
-    "train-screener": "train_screener",
-    "fit-flight": "fit_flight",
-    "train-router": "router",
-    "schema": "schema",
-}
+# Each has a module of its name in this package, and only the one that runs is imported.
+COMMANDS = (
+    *("ask", "evaluate", "generate", "fill", "screen", "report", "schema"),
+    *("data", "finetune", "fit-flight", "train-router", "train-screener"),
+)
 EXIT_INTERRUPTED = 130
 EXIT_BROKEN_PIPE = 141
 
@@ -36,9 +26,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        return getattr(
-            importlib.import_module(f"agentchat.cli.{COMMANDS[cmd_name]}"), cmd_name.replace("-", "_")
-        )
+        name = cmd_name.replace("-", "_")
+        return getattr(importlib.import_module(f"agentchat.cli.{name}"), name)
 
     def invoke(self, ctx: click.Context) -> None:
         try:

@@ -47,7 +47,8 @@ def screen(count: int, name: str, screener: Path | None, seed: int | None, as_js
                         figures(result.scores, [*variety, "hover_time_s", "max_speed_mps", "mass_kg"])
                     )
     summary = [
-        f"Kept {kept:,} of {count:,} samples ({kept / count:.1%}); the flight model expects {hovering:,} of them to hover."
+        f"Kept {kept:,} of {count:,} samples ({kept / count:.1%}); "
+        f"the flight model expects {hovering:,} of them to hover."
     ]
     for figure, counter in variety.items():
         summary.append(

@@ -61,7 +61,7 @@ def train_screener(
         )
     screener.save(out)
     common.tell(
-        f"Threshold {screener.threshold:.3f}: precision {precision:.3f} and recall {recall:.3f} on grammar samples."
+        f"Threshold {screener.threshold:.3f}: on samples, precision {precision:.3f} and recall {recall:.3f}."
     )
     if records := list(held):
         common.tell(training.scores_line(training.hover_scores(screener, records)))

@@ -51,7 +51,7 @@ def _dimensions_mm(name: str, layout: Layout, improved: bool) -> dict[str, float
     pack_length = 2 * battery.length_mm + 1 if layout == "end_to_end" else battery.length_mm
     length = max(SENSORS["autoPilot"].size_mm[0], pack_length)
     x = (pack_length - length) / 2
-    places = {
+    packs: dict[str, dict[str, tuple[float, float]]] = {
         "single": {"battery": (x, 6)},
         "side_by_side": {
             "battery1": (x, 5.5 - battery.thickness_mm / 2),
@@ -61,7 +61,8 @@ def _dimensions_mm(name: str, layout: Layout, improved: bool) -> dict[str, float
             "battery1": (-battery.length_mm / 2 - 0.25, 6),
             "battery2": (battery.length_mm / 2 + 1.25, 6),
         },
-    }[layout] | {
+    }
+    places = packs[layout] | {
         sensor: (x, offset + math.copysign(pack_width / 2, offset))
         for sensor, offset in SENSOR_OFFSETS_MM.items()
     }

@@ -99,7 +99,8 @@ def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _find(text: str) -> Iterator[tuple[int, int, Any]]:
     """Start, end and value of each bracketed stretch that holds a tree."""
-    position, unclosed = 0, []
+    position = 0
+    unclosed: list[TreePath] = []
     while len(unclosed) <= MAX_STRAY_BRACES and (opening := OPENING.search(text, position)):
         start = opening.start()
         strict, end, open_path = _to_strict_json(text, start)

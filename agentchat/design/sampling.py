@@ -54,7 +54,7 @@ def sample_value(field: Number | Choice, random: Random) -> Any:
 
 @cache
 def _matched_pairs() -> list[tuple[str, str]]:
-    """The dataset's motors, each with those of its propellers that load it neither too lightly nor too hard."""
+    """The dataset's motors, each with the propellers that load it neither too lightly nor too hard."""
     return [
         (motor.name, propeller.name)
         for motor, propeller in itertools.product(MOTORS.values(), PROPELLERS.values())

@@ -88,7 +88,7 @@ class Cost:
                 if bound.target is not None:
                     cost = cost + 2 * self._taste * np.abs(value - float(log(figure, bound.target)))
         for goal, sign in ((request.maximize, -1), (request.minimize, 1)):
-            if goal in scores:
+            if goal and goal in scores:
                 cost = cost + sign * log(goal, scores[goal])
         return cost + self._tastes(scores) if "mass_kg" in scores else cost
 

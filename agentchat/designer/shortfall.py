@@ -28,7 +28,8 @@ def _caveats(result: Result) -> list[str]:
     notes = []
     if result.p_flies < LEAST_P_FLIES:
         notes.append(
-            f"Its chance of flying in the simulator is only {result.p_flies:.0%}; I found none likelier for this request."
+            f"Its chance of flying in the simulator is only {result.p_flies:.0%}; "
+            "I found none likelier for this request."
         )
     if result.scores["interferences"]:
         notes.append(

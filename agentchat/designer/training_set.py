@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from agentchat.design.fuselage import LAYOUTS, fitted_body
 from agentchat.design.grammar import BODY, MOTOR_TYPE, Number, Tree
 from agentchat.design.sampling import BATTERY_NAMES, sample_tree, sample_value
 from agentchat.design.sources import Labelled, labelled
-from agentchat.design.tree import counts, replaced, slots, value_at
+from agentchat.design.tree import TreePath, counts, replaced, slots, value_at
 from agentchat.designer.cost import Cost
 from agentchat.designer.request import Bound, Request
 from agentchat.designer.search import standard_starts
@@ -51,7 +52,7 @@ def training_samples(
     else:
         train, held = [], list(labelled([val] if val else []))
     made = _make_samples(count, [record.design for record in train], mix, seed, progress)
-    checks = map(_from_labelled, held)
+    checks: Iterator[Sample] = map(_from_labelled, held)
     if not (data or val):
         random = Random(f"{seed} validation")
         checks = (_labelled(sample_tree(random)) for _ in range(MADE_UP_CHECKS))
@@ -113,7 +114,7 @@ def _build_figures(tree: Tree) -> dict[str, float]:
 
 def _varied(tree: Tree, donors: list[Tree], random: Random) -> Tree:
     """The same frame with another battery, other designs' rotors and some new dimensions."""
-    changes = [
+    changes: list[tuple[TreePath, Any]] = [
         ((BODY.key,), fitted_body(random.choice(BATTERY_NAMES), random.choice(LAYOUTS), improved=False))
     ]
     for path, field, _, _ in slots(tree):
@@ -142,7 +143,7 @@ def _tuned(number: int, random: Random) -> list[Tree]:
     trees = []
     for wanted_s in np.geomspace(*HOVER_RANGE_S, CHUNK) * random.uniform(0.99, 1.01):
         first, last = np.searchsorted(
-            hover_s, np.float32([wanted_s / 1.02, wanted_s * 1.02]), sorter=by_hover
+            hover_s, np.array([wanted_s / 1.02, wanted_s * 1.02], np.float32), sorter=by_hover
         )
         if len(near := by_hover[first:last]):
             rank = int(len(near) ** (random.random() ** 2)) - 1  # mostly the best, now and then any

@@ -76,7 +76,7 @@ class Component:
         self.add_piece(centre_mm, solid=0, drags=1, **shape)
 
 
-def box(size_mm: Vector, rounding_mm: Vector = ORIGIN) -> dict[str, Vector]:
+def box(size_mm: Vector, rounding_mm: Vector = ORIGIN) -> dict[str, Any]:
     x, y, z = (size / 2 - radius for size, radius in zip(size_mm, rounding_mm, strict=True))
     return {"half_mm": (x, y, z), "radii_mm": rounding_mm}
 

@@ -50,7 +50,7 @@ def shifted(figure: str, value: float, shift: float) -> float:
 def correct(envelope: Envelope) -> Correction:
     model = _load(envelope.folder)
     outputs = model["bias"].copy()
-    _add_trees(features(envelope), *(model[name] for name in ("roots", "feature", "value", "left")), outputs)
+    _add_trees(features(envelope), model["roots"], model["feature"], model["value"], model["left"], outputs)
     hovers, moves, *shifts = outputs.tolist()
     p_hovers, p_moves = 1 / (1 + math.exp(-hovers)), 1 / (1 + math.exp(-moves))
     least_hovers, least_moves = model["thresholds"].tolist()
@@ -67,7 +67,7 @@ def _load(folder: Path) -> dict[str, np.ndarray]:
 def _add_trees(
     inputs: Floats, roots: Records, feature: Records, value: Records, left: Records, outputs: Floats
 ) -> None:
-    """`roots` has each tree's output and first node. A node's `value` is its threshold, or a leaf's answer."""
+    """`roots` has each tree's output and first node. `value` is a threshold, or a leaf's answer."""
     for tree in range(len(roots)):
         node = roots[tree, 1]
         while feature[node] != LEAF:

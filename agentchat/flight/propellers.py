@@ -3,7 +3,6 @@
 Each propeller has a pair of Chebyshev series, Ct and Cp against advance ratio, for every 1,000 rpm.
 """
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -57,7 +56,7 @@ def load_curves(folder: Path = WEIGHTS / "flight") -> Curves:
     return Curves(grid, rows)
 
 
-def static_coefficients(propellers: str | Sequence[str], rpm: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+def static_coefficients(propellers: ArrayLike, rpm: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """Ct and Cp in hover, as the flight model uses them. The names broadcast against `rpm` like an array.
 
     Thrust is Ct·ρ·n²·D⁴ and shaft power Cp·ρ·n³·D⁵, with n in revolutions a second.

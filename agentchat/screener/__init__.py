@@ -1,1 +1,1 @@
-"""The screening pipeline: sample the grammar, and keep what a transformer or the flight model expects to hover."""
+"""The screening pipeline: sample the grammar, and keep what is expected to hover."""

@@ -76,7 +76,8 @@ def train(samples: Iterable[Sample], settings: Settings, progress: Progress) -> 
 def _optimizers(screener: Screener, name: str) -> list[torch.optim.Optimizer]:
     if name == "sgd":
         return [torch.optim.SGD(screener.parameters(), PAPER_LEARNING_RATE)]
-    matrices, others = [], []
+    matrices: list[torch.Tensor] = []
+    others: list[torch.Tensor] = []
     for key, weight in screener.named_parameters():
         (matrices if weight.ndim == 2 and key.startswith("encoder") else others).append(weight)
     return [
@@ -86,7 +87,7 @@ def _optimizers(screener: Screener, name: str) -> list[torch.optim.Optimizer]:
 
 
 def choose_threshold(screener: Screener, count: int, seed: int) -> tuple[float, float]:
-    """Sets the one with the best recall at the precision wanted, on fresh samples that the flight model labels.
+    """The best recall at the precision wanted, on fresh samples that the flight model labels.
 
     Returns its precision and recall. Labelled designs would not do: far more of them hover than of samples.
     """

@@ -13,12 +13,14 @@ A `T5ForConditionalGeneration` of {parameters:,} parameters that generates, eval
 design trees. Use it with `agentchat --model DIR`. Its figures are estimates, not flight tests.
 
 - **Command:** `{command}`
-- **Training:** {recipe.steps:,} steps of {recipe.batch_size} examples, at a peak rate of {recipe.learning_rate:g}.
-- **Data:** {designs:,} designs. Any beyond those of `--data` were made up and labelled by agentchat's flight model.
+- **Training:** {recipe.steps:,} steps of {recipe.batch_size} examples,
+  at a peak rate of {recipe.learning_rate:g}.
+- **Data:** {designs:,} designs. Any beyond those of `--data` were made up,
+  and labelled by agentchat's flight model.
 - **Scores:** {scores}
 
-The tree format, the part catalogue and the flight model's labels come from AircraftVerse (Cobb et al., NeurIPS
-2023, doi:10.5281/zenodo.6525446, CC BY 4.0).
+The tree format, the part catalogue and the flight model's labels come from AircraftVerse
+(Cobb et al., NeurIPS 2023, doi:10.5281/zenodo.6525446, CC BY 4.0).
 """
 
 

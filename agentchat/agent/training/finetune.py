@@ -53,9 +53,8 @@ class Run:
         job, is_resumed = self.files.settle(job, resume, overwrite)
         if job.base is None:
             job = replace(job, base=bases.default_base())
-            self.say(
-                f"Chose the base {job.base}, because {'no' if job.base == bases.COMPACT else 'a'} CUDA GPU was found."
-            )
+            found = "no" if job.base == bases.COMPACT else "a"
+            self.say(f"Chose the base {job.base}, because {found} CUDA GPU was found.")
         self.progress(f"Loading {job.base}", None)
         torch.manual_seed(job.seed or 0)
         with self.accelerator.main_process_first():

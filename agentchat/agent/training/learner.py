@@ -57,7 +57,8 @@ class Learner(nn.Module):
         rate, decay = recipe.learning_rate, recipe.weight_decay
         if not self.is_compact:
             return [torch.optim.AdamW(self.parameters(), rate, weight_decay=decay)]
-        matrices, others = [], []
+        matrices: list[torch.Tensor] = []
+        others: list[torch.Tensor] = []
         for name, weight in self.named_parameters():
             (matrices if weight.ndim == 2 and ".block." in name and "bias" not in name else others).append(
                 weight
@@ -69,7 +70,7 @@ class Learner(nn.Module):
 
 
 class Muon(torch.optim.Optimizer):
-    """Momentum made orthogonal (Jordan et al., 2024). torch's own works in bfloat16, which most CPUs emulate slowly."""
+    """Momentum made orthogonal (Jordan et al., 2024). torch's own uses bfloat16, slow on most CPUs."""
 
     def __init__(self, matrices: Iterable[torch.Tensor], rate: float, decay: float) -> None:
         by_shape: dict[torch.Size, list[torch.Tensor]] = {}

@@ -39,9 +39,8 @@ def refine_design(context: Context, arguments: dict[str, Any]) -> None:
     ):
         if goal and sign * (result.scores[goal] - old.result.scores[goal]) <= 0:
             limits = phrasing.listed(replace(request, maximize=None, minimize=None).describe())
-            context.say(
-                f"I found no sound design with a {word} {FIGURES[goal].label}{' that keeps ' + limits if limits else ''}."
-            )
+            keeping = f" that keeps {limits}" if limits else ""
+            context.say(f"I found no sound design with a {word} {FIGURES[goal].label}{keeping}.")
             new.result.unmet += [goal] * (goal not in new.result.unmet)
             context.turn.fell_short = True
 
@@ -69,8 +68,8 @@ def fill_masks(context: Context, arguments: dict[str, Any]) -> None:
     old = context.current
     if not (redo := arguments.get("redo")):
         raise AgentchatError(
-            f'Design {old.number} has no masks. Paste a tree with "<mask>" in it, or name what to choose afresh: '
-            "the motor, propeller, battery, fuselage or arms."
+            f'Design {old.number} has no masks. Paste a tree with "<mask>" in it, '
+            "or name what to choose afresh: the motor, propeller, battery, fuselage or arms."
         )
     tree, request = old.result.design, old.request.without_part(redo)
     unlike = tree if redo in CATALOGUE else None
@@ -87,7 +86,8 @@ def complete(context: Context, masked: Tree, request: Request) -> None:
     context.turn.added[-1] = design
     places = len(masked_paths(masked))
     context.say(
-        f"I filled {places} mask{'s' * (places > 1)} and kept everything else: {phrasing.powertrain(result.design)}."
+        f"I filled {places} mask{'s' * (places > 1)} and kept everything else: "
+        f"{phrasing.powertrain(result.design)}."
     )
     _present(context, design, may_redesign=False)
 

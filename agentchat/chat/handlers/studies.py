@@ -61,16 +61,12 @@ def compare_designs(context: Context, arguments: dict[str, Any]) -> None:
             Plot("", label, [*range(len(names))], [r.scores[name] for r in results], "bars", names)
         )
     context.turn.compared = [design.number for design in designs]
-    best = (
-        ("hovers longest", max, "hover_time_s"),
-        ("goes farthest", max, "max_distance_m"),
-        ("is lightest", min, "mass_kg"),
+    longest, farthest, lightest = (
+        pick(designs, key=lambda design: design.result.scores[figure]).number  # noqa: B023
+        for pick, figure in ((max, "hover_time_s"), (max, "max_distance_m"), (min, "mass_kg"))
     )
-    winners = [
-        (words, pick(designs, key=lambda d, f=figure: d.result.scores[f])) for words, pick, figure in best
-    ]  # type: ignore[misc]
     context.say(
-        phrasing.listed([f"design {design.number} {words}" for words, design in winners]).capitalize() + "."
+        f"Longest hover: design {longest}. Longest range: design {farthest}. Lightest: design {lightest}."
     )
 
 
@@ -169,6 +165,6 @@ def _sweep_speed(context: Context, design: Design) -> None:
         Plot("speed (m/s)", "distance (m)", speeds, distances, "line", current=points.index(best))
     )
     context.say(
-        f"Design {design.number} goes farthest at {best.speed_mps} m/s. These are the trims of the physics alone, "
-        "so they can differ a little from the design's corrected figures."
+        f"Design {design.number} goes farthest at {best.speed_mps} m/s. "
+        "These are the trims of the physics alone, so they can differ from the corrected figures."
     )

@@ -1,4 +1,4 @@
-"""The router's GGUF in the user's cache: built once, and again if the adapter changes or the file is damaged."""
+"""The router's GGUF in the user's cache: built once, and again if it is damaged or out of date."""
 
 import hashlib
 import zlib

@@ -1,4 +1,4 @@
-"""Greedy decoding under the grammar, by masking logits. It is far quicker than GBNF and gives a confidence."""
+"""Greedy decoding under the grammar, by masking logits. Unlike GBNF, that also gives a confidence."""
 
 import numpy as np
 

@@ -52,8 +52,9 @@ def download_base(base: str, progress: Progress) -> Path:
             if isinstance(error, OSError) and error.errno:  # The disk's fault, not the network's.
                 raise
             raise AgentchatError(
-                f"Could not download {base} from huggingface.co, which the chat needs once. Check the network "
-                f"and try again; `evaluate`, `generate` and `fill` work without it. ({type(error).__name__})"
+                f"Could not download {base} from huggingface.co, which the chat needs once. "
+                f"Check the network and try again; `evaluate`, `generate` and `fill` work without it. "
+                f"({type(error).__name__})"
             ) from error
         finally:
             logger.setLevel(level)

@@ -62,7 +62,9 @@ class Engine:
     def chat_prompt(self, text: str) -> str:
         """The text as a user's turn in the model's chat template, or as it is if llama.cpp knows none."""
         template = llama_cpp.llama_model_chat_template(self._model, None)
-        turn = (llama_cpp.llama_chat_message * 1)((b"user", text.encode(errors="replace")))
+        turn = (llama_cpp.llama_chat_message * 1)(
+            llama_cpp.llama_chat_message(b"user", text.encode(errors="replace"))
+        )
         buffer = ctypes.create_string_buffer(4 * len(text) + 4096)
         size = llama_cpp.llama_chat_apply_template(template, turn, 1, True, buffer, len(buffer))
         return buffer.raw[:size].decode() if template and size > 0 else text + "\n"

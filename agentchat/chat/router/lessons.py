@@ -1,4 +1,4 @@
-"""Batches for the trainer: messages drawn from the material, most often those that the model still misreads."""
+"""Training batches: messages drawn from the material, most often those that the model still misreads."""
 
 import random
 import re

@@ -56,7 +56,8 @@ _PATTERNS = [
 ]
 # A file name without a suffix can only be told from a word by its place.
 _BARE_NAME = re.compile(
-    r"\b(?:save|export|write|store|dump)\b.*?(?:\b(?:called|named|name|call it|as(?! (?:is|it|well)\b))\s[\"'`]?"
+    r"\b(?:save|export|write|store|dump)\b.*?(?:\b(?:called|named|name|call it|as(?! (?:is|it|well)\b))"
+    r"\s[\"'`]?"
     r"(?!(?:an?|the|it|json|stl|csv|mesh|file|in|of)\b)([\w-]+)[\"'`]?(?:\splease)?\W*$|\s([\w-]+/[\w/-]*))",
     re.IGNORECASE,
 )
@@ -70,7 +71,8 @@ _WORDS = re.compile(
 # "One" is nearly always a pronoun or an article, except in these places.
 _COUNTING_ONE = re.compile(
     r"(?:design|number|version|option|compare|candidate|to|and|vs|with|than|just|only|mean|meant|#) ?(one)\b"
-    r"(?! (?:with|that|which|of))|\b(one)(?=[ -](?:batter|pack|lipo|wing|more|less|fewer|extra|vs|to |and \w+\W*$))"
+    r"(?! (?:with|that|which|of))"
+    r"|\b(one)(?=[ -](?:batter|pack|lipo|wing|more|less|fewer|extra|vs|to |and \w+\W*$))"
 )
 # Figures that are never an argument: prices, dates, ages, volts. They stay in the text.
 _ASIDE = re.compile(r"\s?(?:[$€£]|(?:bucks|dollars|euros?|quid|days?|weeks?|months?|years?|[ap]m|people)\b)")

@@ -62,7 +62,8 @@ class Router:
 
         if len(message) > MAX_MESSAGE_CHARS:
             raise AgentchatError(
-                f"That message has {len(message):,} characters besides any tree; the most is {MAX_MESSAGE_CHARS:,}."
+                f"That message has {len(message):,} characters besides any tree; "
+                f"the most is {MAX_MESSAGE_CHARS:,}."
             )
         message = self._speller.mend(" ".join(message.split()))
         marks = find_marks(message)

@@ -13,7 +13,7 @@ _WORD = re.compile(r"(?<![^\W\d])(?<!['\u2019])[a-z]{3,}(?![\w'\u2019])", re.IGN
 
 
 class Speller:
-    """Replaces a word that is neither in the lexicon nor a whole token of the base by the nearest known word."""
+    """A word that is neither in the lexicon nor a token of the base becomes the nearest known word."""
 
     def __init__(self, lexicon: Counter[str], tokenize: Tokenize) -> None:
         self._lexicon = lexicon

@@ -27,6 +27,7 @@ from agentchat.chat.router.tokens import (
     Tokenize,
 )
 from agentchat.errors import AgentchatError
+from agentchat.machine import allowed_cpus
 from agentchat.progress import Progress
 
 _RANK = 16
@@ -53,7 +54,7 @@ class Settings:
 
 
 class RouterModel(nn.Module):
-    """The base's lower layers with LoRA, embeddings for the added tokens, and an output layer over the labels."""
+    """The base's lower layers with LoRA, embeddings for the added tokens, and a head over the labels."""
 
     def __init__(self, base: Path, layers: int, tokenize: Tokenize) -> None:
         super().__init__()
@@ -109,6 +110,7 @@ def _save(model: RouterModel, folder: Path, settings: Settings, messages: int) -
 
 def train(settings: Settings, base: Path, out: Path, start_from: Adapter | None, progress: Progress) -> int:
     """Train for the set time, saving to `out` as it goes. Returns the number of messages seen."""
+    torch.set_num_threads(min(torch.get_num_threads(), allowed_cpus()))
     torch.manual_seed(settings.seed)
     logging.set_verbosity_error()  # It would list the layers that are left out on purpose.
     logging.disable_progress_bar()

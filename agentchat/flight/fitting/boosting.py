@@ -40,7 +40,7 @@ class Table(NamedTuple):
 
 
 def is_solver_fault(record: Labelled) -> bool:
-    """In one design in a thousand, the simulator reports its untouched first guess as a trim at every speed."""
+    """For one design in a thousand, the simulator reports its first guess as a trim at every speed."""
     return record.output.get("Max_uc_at_MFD") == 0.5 and record.figures["max_speed_mps"] == 50
 
 
@@ -48,9 +48,10 @@ def fit_correction(
     train: Sequence[Labelled], val: Sequence[Labelled], folder: Path, progress: Progress
 ) -> None:
     fitted, held = _table(train, folder, progress), _table(val, folder, progress)
-    models, bias, thresholds = [], np.zeros(len(OUTPUTS)), []
+    models: list[Any] = []
+    bias, thresholds = np.zeros(len(OUTPUTS)), []
 
-    def fit(model: Any, *data: np.ndarray) -> Any:
+    def fit(model: Any, *data: np.ndarray | None) -> Any:
         progress("Fitting the correction", len(models) / len(OUTPUTS))
         models.append(model.fit(*data))
         return model
@@ -118,7 +119,8 @@ def _table(records: Sequence[Labelled], folder: Path, progress: Progress) -> Tab
 
 def _flattened(models: list[Any]) -> dict[str, np.ndarray]:
     """Every tree in the arrays that `correction` walks, with each right child just after its left one."""
-    roots, feature, value, left = [], [], [], []
+    feature: list[int] = []
+    roots, value, left = [], [], []
     for output, model in enumerate(models):
         for (tree,) in model._predictors:
             roots.append((output, len(feature)))

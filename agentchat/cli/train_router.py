@@ -5,15 +5,13 @@ from pathlib import Path
 
 import click
 
-from agentchat.cli.common import progress_bar
+from agentchat.cli import common
 
 _REPORT_EVERY_S = 60
 
 
 @click.command("train-router")
-@click.option(
-    "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The adapter's folder."
-)
+@common.out_option
 @click.option(
     "--minutes",
     type=click.FloatRange(0, min_open=True),
@@ -55,8 +53,16 @@ _REPORT_EVERY_S = 60
     default=0,
     help="Decides which messages are drawn.",
 )
+@common.overwrite_option
 def train_router(
-    out: Path, minutes: float, base: str, layers: int, learning_rate: float, start: Path | None, seed: int
+    out: Path,
+    minutes: float,
+    base: str,
+    layers: int,
+    learning_rate: float,
+    start: Path | None,
+    seed: int,
+    overwrite: bool,
 ) -> None:
     """Train the model that turns messages into tool calls.
 
@@ -64,23 +70,19 @@ def train_router(
 
     \b
     Example:
-      agentchat train-router --out agentchat/weights/router --minutes 45
+      agentchat train-router --out agentchat/weights/router --minutes 45 --overwrite
     """
-    import torch
-
     from agentchat.chat.router.adapter import read_adapter
     from agentchat.chat.router.download import download_base
     from agentchat.chat.router.training import Settings, train
-    from agentchat.machine import allowed_cpus
 
-    torch.set_num_threads(min(torch.get_num_threads(), allowed_cpus()))
     base = f"HuggingFaceTB/SmolLM2-{base}-Instruct"
     adapter = read_adapter(start) if start else None
     if adapter:
         base, layers = adapter.base, adapter.layers
-    out.mkdir(parents=True, exist_ok=True)
+    common.prepare_out(out, overwrite)
     reported_at = time.monotonic()
-    with progress_bar() as bar:
+    with common.progress_bar() as bar:
 
         def report(label: str, fraction: float | None) -> None:
             nonlocal reported_at
