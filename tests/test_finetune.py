@@ -106,7 +106,7 @@ def test_a_bad_record_is_reported_by_file_and_line(labelled_file, write, run, tm
 
 @pytest.fixture
 def tiny_codet5(tmp_path):
-    """CodeT5+'s class, tokenizer type and file layout: no tokenizer.json, dict tokens and fp16 pickled weights."""
+    """CodeT5+'s class and file layout: vocab.json and merges.txt, dict tokens and fp16 pickled weights."""
     folder, random = tmp_path / "codet5", Random(0)
     folder.mkdir()
     tokenizer = ByteLevelBPETokenizer()

@@ -17,7 +17,7 @@ from agentchat.flight.drag import SUMS_SHAPE, sum_drag
 from agentchat.flight.forces import BODY, EFFECTOR, ROTOR, SURFACE, TOP_SPEED_MPS, find_ceilings, weigh
 from agentchat.flight.placement import Wing
 from agentchat.flight.propellers import ADVANCE_STEPS, load_curves
-from agentchat.flight.trim import TRIM, WORK, trim_each
+from agentchat.flight.trim import TRIM, WORK, scale_hover, trim_each
 
 SEA_LEVEL_DENSITY = 1.225  # kg/m³
 USABLE_CHARGE = 0.8
@@ -122,6 +122,15 @@ class Aircraft:
         trim = self.hover()
         masses_kg[cargo] = CARGO_KG + self.assembly.payload_kg
         return trim
+
+    def scaled_hover(self, density: float) -> tuple[float, bool]:
+        """The time that its trim with no payload gives with its payload in other air, and whether it can."""
+        self.hover(0.0)
+        weight = self.assembly.mass_kg / (self.assembly.mass_kg - self.assembly.payload_kg)
+        current_a, thinning, is_within = scale_hover(
+            self.rotors, self._curves, weight, density / self.density
+        )
+        return float(self.flight_time_s(current_a)) / thinning, is_within
 
     @property
     def rotors(self) -> Records:

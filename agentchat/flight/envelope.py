@@ -37,10 +37,6 @@ class Envelope:
         self.aircraft = Aircraft(assembly, folder, air_density(altitude_m))
 
     @cached_property
-    def _at_sea_level(self) -> "Envelope":
-        return Envelope(self.assembly, self.folder)
-
-    @cached_property
     def hover(self) -> Any:
         return self.aircraft.hover()
 
@@ -53,22 +49,26 @@ class Envelope:
     def steady(self) -> np.ndarray:
         return (self.trims["residual"] < 1) & (self.trims["wing_load"] <= 1)
 
-    def _time_s(self, trims: Any, sea_level_trims: Any) -> Any:
-        """The simulator's battery current ignores the throttle, by which thin air would lengthen a flight.
-
-        So at altitude the sea-level time is scaled by the motors' electrical power in the two trims.
-        """
-        sea_level_s = self.aircraft.flight_time_s(sea_level_trims["current_a"])
-        return sea_level_s * (sea_level_trims["power_w"] + 1e-9) / (trims["power_w"] + 1e-9)
+    @cached_property
+    def scaled_hover(self) -> tuple[float, bool]:
+        return Aircraft(self.assembly, self.folder).scaled_hover(self.aircraft.density)
 
     @cached_property
     def hover_time_s(self) -> float:
         """Of the nearest miss, if it does not hover."""
-        return float(self._time_s(self.hover, self._at_sea_level.hover if self.altitude_m else self.hover))
+        if self.altitude_m or self.assembly.payload_kg:
+            return self.scaled_hover[0]
+        return float(self.aircraft.flight_time_s(self.hover["current_a"]))
 
     @cached_property
     def times_s(self) -> Floats:
-        return self._time_s(self.trims, self._at_sea_level.trims if self.altitude_m else self.trims)
+        """The simulator's battery current ignores the throttle, by which thin air would lengthen a flight.
+
+        So at altitude the sea-level time is scaled by the motors' electrical power in the two trims.
+        """
+        sea_level = Envelope(self.assembly, self.folder).trims if self.altitude_m else self.trims
+        thinning = (sea_level["power_w"] + 1e-9) / (self.trims["power_w"] + 1e-9)
+        return self.aircraft.flight_time_s(sea_level["current_a"]) * thinning
 
     @cached_property
     def distances_m(self) -> Floats:

@@ -60,8 +60,7 @@ def evaluate(tree: Tree, payload_kg: float = 0.0, altitude_m: float = 0.0, folde
     assembly = Assembly(tree, payload_kg)
     envelope = Envelope(assembly, folder, altitude_m)
     plain = Envelope(Assembly(tree), folder) if payload_kg or altitude_m else envelope
-    tolerance = max(1.0, NEAR_MISS_SLACK * float(plain.hover["residual"]))
-    hovers_unloaded, (hovers, moves, p_hovers, p_moves, shifts) = _corrected(envelope, plain, tolerance)
+    max_payload_kg, (hovers, moves, p_hovers, p_moves, shifts) = _corrected(envelope, plain)
     currents_a = [envelope.hover["current_a"]] * hovers
     currents_a += [envelope.trims["current_a"][envelope.cruise_speed_mps]] * moves
     battery_load = float(max(currents_a, default=0)) / assembly.battery.max_current_a
@@ -81,7 +80,7 @@ def evaluate(tree: Tree, payload_kg: float = 0.0, altitude_m: float = 0.0, folde
         "wings": len(assembly.wings),
         "span_mm": assembly.span_mm,
         "hover_throttle": float(envelope.hover["throttle"]) * hovers,
-        "max_payload_kg": envelope.max_payload_kg(tolerance) if hovers_unloaded else 0.0,
+        "max_payload_kg": max_payload_kg,
     }
     p_flies = min(p_hovers, p_moves)
     return Result(
@@ -100,17 +99,25 @@ def evaluate(tree: Tree, payload_kg: float = 0.0, altitude_m: float = 0.0, folde
     )
 
 
-def _corrected(envelope: Envelope, plain: Envelope, tolerance: float) -> tuple[bool, Correction]:
-    """Whether it hovers with no payload at sea level, and the correction for the conditions asked.
+def _corrected(envelope: Envelope, plain: Envelope) -> tuple[float, Correction]:
+    """The most payload, and the correction for the conditions asked.
 
     A hover is corrected as it would be in `plain`, so that load and height act on it through physics alone.
     """
     unloaded = correct(plain)
+    loaded = unloaded if envelope is plain else correct(envelope)
+    tolerance = max(1.0, NEAR_MISS_SLACK * float(plain.hover["residual"]))
+    max_payload_kg = envelope.max_payload_kg(tolerance) if unloaded.hovers else 0.0
     if envelope is plain:
-        return unloaded.hovers, unloaded
-    loaded = correct(envelope)
-    trims = bool(envelope.hover["residual"] < tolerance)
-    return unloaded.hovers, loaded._replace(
+        return max_payload_kg, unloaded
+    payload_kg = envelope.assembly.payload_kg
+    # The solver can miss one trim between two that it finds, so either of the other two signs will do.
+    trims = (
+        bool(envelope.hover["residual"] < tolerance)
+        or payload_kg < max_payload_kg
+        or (not payload_kg and envelope.scaled_hover[1])
+    )
+    return max_payload_kg, loaded._replace(
         hovers=unloaded.hovers and trims,
         p_hovers=min(unloaded.p_hovers, loaded.p_hovers),
         shifts=loaded.shifts | {"hover_time_s": unloaded.shifts["hover_time_s"]},

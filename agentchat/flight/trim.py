@@ -15,6 +15,7 @@ from agentchat.flight.forces import (
     SURFACE,
     loads,
     motor_draw,
+    propeller_loads,
     rotor_speed,
 )
 
@@ -22,6 +23,7 @@ TOLERANCE = 0.01  # m/s² or rad/s²: the simulator calls anything smaller stead
 CONTROLLER_EFFICIENCY = 0.95
 MAX_STEPS = 40
 NUDGE = 1e-5  # for finite differences
+SCALING_STEPS = 8
 FIRST_SETTING = 0.2
 FIRST_PITCHES_RAD = (0.0, -0.8, 0.8)
 
@@ -192,6 +194,29 @@ def _record(effectors: Records, curves: Floats, work: Record, trim: Record) -> N
             trim.motor_load = max(trim.motor_load, current / effector.max_current_a)
             trim.lowest_setting = min(trim.lowest_setting, effector.setting)
             trim.highest_setting = max(trim.highest_setting, effector.setting)
+
+
+@kernel
+def scale_hover(rotors: Records, curves: Floats, weight: float, density: float) -> tuple[float, float, bool]:
+    """The latest hover with every thrust times `weight`, in air of `density` times its own.
+
+    Gives the battery's current, how many times the power thin air takes, and whether the motors can give it.
+    Trimming afresh could land on another of many trims, and so make a load look like a gain.
+    """
+    current_a, power, thin_air_power, is_within = 0.0, 1e-9, 1e-9, True
+    for rotor in rotors:
+        rps, torque_nm = rotor_speed(rotor, 0.0, 0.0, rotor.best)[1], 0.0
+        for _ in range(SCALING_STEPS):
+            thrust_n, torque_nm = propeller_loads(rotor, curves, 0.0, rps)
+            rps *= math.sqrt(rotor.thrust_n * weight / (thrust_n + 1e-12))
+        current, throttle = motor_draw(rotor, rps, torque_nm)
+        thin_air_throttle = motor_draw(rotor, rps / math.sqrt(density), torque_nm)[
+            1
+        ]  # same thrust, same torque
+        current_a += current / CONTROLLER_EFFICIENCY
+        power, thin_air_power = power + current * throttle, thin_air_power + current * thin_air_throttle
+        is_within = is_within and thin_air_throttle <= 1 and current <= rotor.max_current_a
+    return current_a, thin_air_power / power, is_within
 
 
 @kernel
