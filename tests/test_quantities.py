@@ -21,6 +21,7 @@ from agentchat.design.lookup import search
         ("1,500 m", "max_distance_m", 1500),
         ("20 min", "hover_time_s", 1200),
         ("2m30s", "hover_time_s", 150),
+        ("a minute and a half", "hover_time_s", 90),
         ("half an hour", "hover_time_s", 1800),
         ("two hundred and fifty", "hover_time_s", 250),
         ("72 km/h", "max_speed_mps", 20),

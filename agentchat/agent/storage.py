@@ -1,6 +1,7 @@
 """A model's folder: transformers' own files, and `agent.json` for the codec. Nothing in it can run code."""
 
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -63,4 +64,6 @@ def save(folder: Path, model: Any, codec: Codec, training: dict[str, Any]) -> No
         model.save_pretrained(folder)
         codec.tokenizer.save_pretrained(folder)
         info |= {"codec": "text"}
+    for file in folder.glob("*.safetensors"):  # written as private, unlike every other file
+        shutil.copymode(folder / "config.json", file)
     (folder / INFO_FILE).write_text(json.dumps(info))

@@ -1,6 +1,5 @@
 """One message in, one turn out. The screen and `agentchat ask` both go through here."""
 
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -77,7 +76,7 @@ class Assistant:
         """The trees in the turn's message and the call that the rest makes, noted in the turn but not run."""
         trees, words = cut_trees(turn.message)
         paths, rest = cut_tree_paths(words)
-        if paths and not self._is_about_writing(paths, words, rest, progress):
+        if paths and not (rest and self._is_about_writing(words, rest, progress)):
             trees, words = trees + [read_one(path, allow_masks=True) for path in paths], rest
         routing = self._route(words, has_design or bool(trees), progress)
         if trees and (routing.call is None or routing.call.tool == "help"):
@@ -88,13 +87,10 @@ class Assistant:
         turn.call, turn.understood = routing.call, describe_call(routing.call)
         return trees, routing
 
-    def _is_about_writing(self, paths: list[str], words: str, rest: str, progress: Progress) -> bool:
-        """The router takes any path for a place to save to, so it is not shown one that can be read."""
-        is_readable = all(map(os.path.exists, paths))
-        routing = self._route(rest if is_readable or not rest else words, True, progress)
-        return bool(
-            routing.call and routing.call.tool == "save_design" and (is_readable or not routing.doubt)
-        )
+    def _is_about_writing(self, words: str, without_paths: str, progress: Progress) -> bool:
+        """Otherwise, the paths in a message name trees to read."""
+        call = self._route(without_paths if slash.is_command(words) else words, True, progress).call
+        return call is not None and call.tool == "save_design"
 
     def _act(self, context: Context, trees: list[Tree], routing: Routing) -> None:
         assert routing.call is not None

@@ -105,7 +105,7 @@ _QUANTITY = re.compile(
         (?:[\s-]and[\s-](?P<plus>{_FRACTION}))?
       |(?:an?|another)(?=\s(?:(?:{_MORE})\s)?(?:{_UNIT_AFTER_A})(?:er|re)?\b))
     (?:(?:\s?(?P<aside>\+|\b(?:{_MORE}|or\smore|or\sso|plus)\b))?[\s-]?(?P<unit>{_UNIT}){_END}
-      (?:\sand\s(?P<unit_plus>{_FRACTION})(?!\s(?:an?|of|the)\b))?)?""",
+      (?:\sand\s(?P<unit_plus>{_FRACTION})(?!(?:\sof)?\s(?:an?|the)\b))?)?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _CLOCK = re.compile(

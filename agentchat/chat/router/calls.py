@@ -91,7 +91,7 @@ def _read_marked(tool: str, mark: Mark, phrase: Phrase, marks: list[Mark]) -> tu
     if name in ("count", "design"):
         place = ("designs", str(mark.start)) if tool == "compare_designs" else (name,)
         return place, _tidy(mark.quantity.number)
-    if verb in ("up", "down", "factor"):
+    if verb in ("up", "down", "factor") and mark.kind != "ordinal":  # "add a second battery" makes two
         if mark.kind in ("percent", "ratio"):
             key, argument, value = "factor", "scale", _factor(mark.quantity, verb)
         else:
