@@ -1,7 +1,7 @@
 """Measures the router: exactly right calls, doubts and time per message.
 
-python benchmarks/router.py [REQUESTS.jsonl] [--adapter DIR] [--errors]
-python benchmarks/router.py --against 360M --first 30
+python -m benchmarks.router [REQUESTS.jsonl] [--adapter DIR] [--errors]
+python -m benchmarks.router --against 360M --first 30
 """
 
 import json

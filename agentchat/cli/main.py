@@ -1,5 +1,6 @@
 """The `agentchat` command: the chat, and the door to every other command."""
 
+import gc
 import importlib
 import os
 import sys
@@ -30,6 +31,7 @@ class Commands(click.Group):
         return getattr(importlib.import_module(f"agentchat.cli.{name}"), name)
 
     def invoke(self, ctx: click.Context) -> None:
+        gc.set_threshold(100_000)  # collecting every 700 objects takes a fifth of the time to import torch
         try:
             super().invoke(ctx)
             sys.stdout.flush()

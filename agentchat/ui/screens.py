@@ -86,7 +86,8 @@ class ConversationsScreen(ModalScreen[int]):
             self._found, note = [], str(error)
         lines = [
             Text.assemble(
-                (f"{found.updated:%Y-%m-%d %H:%M} {found.turns:>3} turns  ", "dim"), plain(found.title)
+                (f"{found.updated:%Y-%m-%d %H:%M} {found.turns:>3} turn{'s '[found.turns == 1]}  ", "dim"),
+                plain(found.title),
             )
             for found in self._found
         ]

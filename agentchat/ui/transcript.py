@@ -15,7 +15,7 @@ from agentchat.views.tree import tree_view
 from agentchat.views.turn import card_view, study_views, words_view
 
 TURNS_KEPT = 20  # on the screen, so that turn 500 is drawn as fast as turn 1
-MESSAGE_LINES, MESSAGE_CHARS = 8, 1200
+MESSAGE_LINES, MESSAGE_CHARS = 4, 1200
 GREETING = "Tell me what drone you need. I design it and check it with a flight model. Try one of these:"
 EXAMPLES = (
     "give me a hexacopter with 150s hover",
