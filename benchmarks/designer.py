@@ -61,9 +61,8 @@ def requests(count: int) -> None:
         redo = random.choice(("motor", "propeller", "battery", "arms", "hub", "body"))
         place = {"hub": ("hub",), "body": (BODY.key,)}.get(redo)
         masked.append(replaced(result.design, [(place, "?")]) if place else with_masks(result.design, redo))
-    print(
-        f"{len(masked)} fills of sound designs: {sum(not faults(agentchat.fill(t, seed=0)) for t in masked)} sound"
-    )
+    sound = sum(not faults(agentchat.fill(tree, seed=0)) for tree in masked)
+    print(f"{len(masked)} fills of sound designs: {sound} sound")
 
 
 def raw_samples(count: int) -> None:

@@ -92,9 +92,8 @@ async def chat(messages: list[str], folder: Path) -> list[float]:
         ]
         await turn_s(pilot, "/select 1")
         long = [await turn_s(pilot, "will it fly?") for _ in range(500 - len(pilot.app.conversation.turns))]
-    print(
-        f"The same turn, early and at turn 500: {statistics.median(long[:20]):.2f} s, {statistics.median(long[-20:]):.2f} s"
-    )
+    early, late = statistics.median(long[:20]), statistics.median(long[-20:])
+    print(f"The same turn, early and at turn 500: {early:.2f} s, {late:.2f} s")
     print(f"Peak memory of that chat: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
     return seconds
 

@@ -106,3 +106,18 @@ def test_threads_follow_a_containers_cpu_quota(monkeypatch, write):
     monkeypatch.setattr(machine.os, "sched_getaffinity", lambda _: range(64), raising=False)
     monkeypatch.setattr(machine, "CGROUP_CPU_LIMIT", write("200000 100000"))
     assert machine.allowed_cpus() == 2
+
+
+def test_a_damaged_cache_of_compiled_code_heals(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    command = [
+        sys.executable,
+        "-c",
+        "from agentchat.flight import drag, pieces; import numpy; "
+        "drag.sum_drag(pieces.PIECE.zeros(0), numpy.zeros(drag.SUMS_SHAPE))",
+    ]
+    subprocess.run(command, check=True)
+    [code] = tmp_path.rglob("*.nbc")
+    code.write_bytes(code.read_bytes()[:100])
+    subprocess.run(command, check=True)
+    assert code.stat().st_size > 100

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import agentchat
+from agentchat.design.fuselage import fitted_body
 from agentchat.design.tree import changed_paths, leaves, parts_used, replaced
 from agentchat.designer.shaping import main_parts, with_parts
 
@@ -105,6 +106,12 @@ def test_a_fill_keeps_everything_given(places, raw, hexacopter, write, run):
     assert {leaf for leaf in leaves(masked) if leaf[1] != "<mask>"} <= set(leaves(result["design"]))
     if not raw:
         assert_sound(result)
+
+
+def test_masks_in_a_fuselage_of_aircraftverses_own_layout_are_filled_to_match(hexacopter):
+    tree = hexacopter | {"fuselageWithComponents": fitted_body("Tattu25C22000mAh4S1P", improved=False)}
+    masked = replaced(tree, [((BATTERY[0], "fuselage", key), "?") for key in ("gpsY", "batteryY", "length")])
+    assert agentchat.fill(masked, raw=True).design == tree
 
 
 def test_the_api_reads_and_evaluates_many(tree_file, hexacopter):

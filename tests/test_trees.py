@@ -63,6 +63,15 @@ def test_a_pasted_tree_is_cut_out_of_its_message(form, hexacopter):
     assert words.startswith("will this fly?") and "node_type" not in words
 
 
+@pytest.mark.parametrize("name", ["trees.json", "trees.jsonl"])
+@pytest.mark.parametrize(
+    "form", ["{0}\n\n{0}", "# mine\n{0}\n{0}\n", "```json\n{0}\n{0}\n```", "[\n{0},\n{0}\n]"]
+)
+def test_several_trees_as_people_save_them(form, name, hexacopter, write, run):
+    outcome = run("evaluate", write(form.format(json.dumps(hexacopter)), name), "--json")
+    assert (outcome.status, [line["design"] for line in outcome.lines]) == (0, [hexacopter] * 2)
+
+
 def with_arm(tree, key, value):
     return pretty(replaced(tree, [((*ARM, *key.split(".")), value)]))
 

@@ -12,9 +12,9 @@ from agentchat.agent.decoding import Draft, Form, Style, decode
 from agentchat.agent.values import FIGURE_FIELDS, Item, Valued, tree_items
 from agentchat.design.cursor import EMPTY_TREE, Blank, Cursor
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES, flies
-from agentchat.design.fuselage import fitted_body, layout_of
+from agentchat.design.fuselage import body_like
 from agentchat.design.grammar import BODY, MASK, PART_FIELDS, Child, Text, Tree, types_with_keys
-from agentchat.design.tree import TreePath, battery_name, leaves, replaced, slots, value_at
+from agentchat.design.tree import TreePath, leaves, replaced, slots, value_at
 from agentchat.flight.result import Result
 from agentchat.progress import Progress, no_progress
 
@@ -109,14 +109,7 @@ def _allowed_parts(parts: Mapping[str, tuple[str, ...]] | None) -> dict[TreePath
 
 def _completed(tree: Tree) -> Tree:
     """Works out the values that AGENT does not write."""
-    body = {BODY.key: fitted_body(battery_name(tree), "single")}
-    if tree[BODY.key]["node_type"] != body[BODY.key]["node_type"]:
-        is_placed = MASK not in (tree[BODY.key]["fuselage"][key] for key in ("battery1Y", "battery2Y"))
-        body = {
-            BODY.key: fitted_body(
-                battery_name(tree), layout_of(tree[BODY.key]) if is_placed else "side_by_side"
-            )
-        }
+    body = {BODY.key: body_like(tree[BODY.key])}
     return replaced(
         tree,
         [

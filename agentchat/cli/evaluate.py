@@ -67,8 +67,11 @@ def evaluate(
     lines = itertools.chain.from_iterable(
         in_parallel(work, jobs, is_idle) if engine == "flight" else map(work, jobs)
     )
+    with common.progress_bar() as progress:
+        progress("Loading; the very first run also compiles the flight model", None)
+        first = list(itertools.islice(lines, 1))
     status = 0
-    for line in lines:
+    for line in itertools.chain(first, lines):
         in_batch = line.in_batch or len(paths) > 1
         if line.error:
             common.report_bad_input(line.error, as_json and in_batch)

@@ -4,7 +4,7 @@ import math
 from functools import cache
 from typing import Literal
 
-from agentchat.design.grammar import DUAL_BATTERY, SINGLE_BATTERY, Tree
+from agentchat.design.grammar import DUAL_BATTERY, MASK, SINGLE_BATTERY, Tree
 from agentchat.design.parts import BATTERIES, SENSORS
 
 Layout = Literal["single", "side_by_side", "end_to_end"]
@@ -23,13 +23,6 @@ SENSOR_OFFSETS_MM = {
 }
 
 
-def layout_of(body: Tree) -> Layout:
-    """The layout of a `fuselageWithComponents` node."""
-    if body["node_type"] == SINGLE_BATTERY:
-        return "single"
-    return "end_to_end" if body["fuselage"]["battery1Y"] == body["fuselage"]["battery2Y"] else "side_by_side"
-
-
 def fitted_body(battery: str, layout: Layout = "single", improved: bool = True) -> Tree:
     """A `fuselageWithComponents` node.
 
@@ -42,6 +35,20 @@ def fitted_body(battery: str, layout: Layout = "single", improved: bool = True) 
         "battery": {"batteryType": battery},
         "fuselage": dict(_dimensions_mm(battery, layout, improved)),
     }
+
+
+def body_like(body: Tree) -> Tree:
+    """The fitted body that agrees best with the dimensions of `body` that are not masked."""
+    battery, given = body["battery"]["batteryType"], body["fuselage"]
+    layouts = LAYOUTS[:1] if body["node_type"] == SINGLE_BATTERY else LAYOUTS[1:]
+
+    def disagreement_mm(fitted: Tree) -> float:
+        return sum(abs(value - given[key]) for key, value in fitted["fuselage"].items() if given[key] != MASK)
+
+    return min(
+        (fitted_body(battery, way, improved) for improved in (True, False) for way in layouts),
+        key=disagreement_mm,
+    )
 
 
 @cache

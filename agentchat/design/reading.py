@@ -12,6 +12,7 @@ from agentchat.design.validation import TreeError, quote, validate
 from agentchat.errors import AgentchatError
 
 MAX_TREE_CHARS = 1_000_000
+MAX_TREES_A_MESSAGE = 20
 MAX_BRACKETS = 2 * MAX_DEPTH + 16  # nesting that no valid tree reaches, however it is wrapped
 MAX_STRAY_BRACES = 4  # unclosed ones in the prose before a tree
 
@@ -61,9 +62,7 @@ def tree_from(data: Any, allow_masks: bool = False) -> Tree:
     elif isinstance(data, list) and len(data) == 1 and isinstance(data[0], dict):
         return tree_from(data[0], allow_masks)
     elif isinstance(data, list) and data and all(isinstance(item, dict) for item in data):
-        raise AgentchatError(
-            f"found {len(data)} trees where one was expected; save them as JSON Lines (.jsonl)"
-        )
+        raise AgentchatError(f"found {len(data)} trees where one was expected")
     return validate(data, allow_masks)
 
 
@@ -72,7 +71,12 @@ def cut_trees(message: str) -> tuple[list[Tree], str]:
     _check_size(message)
     trees, words, position = [], [], 0
     for start, end, value in _find(message):
-        trees.append(tree_from(value, allow_masks=True))
+        is_array = isinstance(value, list) and not is_sequence(value)
+        trees += [tree_from(item, allow_masks=True) for item in (value if is_array else [value])]
+        if len(trees) > MAX_TREES_A_MESSAGE:
+            raise AgentchatError(
+                f"a message can hold {MAX_TREES_A_MESSAGE} trees; `agentchat evaluate` takes any number"
+            )
         words.append(message[position:start])
         position = end
     if not trees:

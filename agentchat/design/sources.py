@@ -15,12 +15,14 @@ from typing import Any, NamedTuple
 from agentchat.design.figures import LABEL_NAMES
 from agentchat.design.grammar import Tree
 from agentchat.design.reading import MAX_TREE_CHARS, read_json, tree_from
+from agentchat.design.sequence import is_sequence
 from agentchat.errors import AgentchatError
 
 TREE_FILES = ("design_tree.json", "design_seq.json")
 LINES_SUFFIXES = {".jsonl", ".ndjson"}
 SNIFFED_LINES = 20
 WHOLE_TREE_LINE = re.compile(r"(?=.*?node_type)[{\[].*[}\]]\s*")
+NO_RECORD = re.compile(r"\s*($|#|//|```)")
 MAX_PLAUSIBLE_MASS_KG = 1000  # a few AircraftVerse labels record tonnes
 
 
@@ -145,19 +147,44 @@ def _stream_entries(stream: Any, origin: str, named_as_lines: bool | None) -> It
     encoding = json.detect_encoding(stream.peek(4)[:4])
     text = io.TextIOWrapper(stream, encoding, errors="replace")
     lines = iter(lambda: text.readline(MAX_TREE_CHARS + 1), "")
-    head: list[str] = []
-    whole_trees_wanted = {True: 0, None: 1, False: 2}[named_as_lines]
-    while whole_trees_wanted and len(head) < SNIFFED_LINES and (line := next(lines, "")):
-        head.append(line)
-        if line.startswith("```") or len(line) > MAX_TREE_CHARS:
-            break
-        whole_trees_wanted -= bool(WHOLE_TREE_LINE.fullmatch(line))
-    if whole_trees_wanted:
-        yield Entry(origin, "".join(head) + text.read(MAX_TREE_CHARS + 1))
+    head = list(itertools.islice(lines, 1))
+    is_array = "".join(head).strip() == "["  # whatever the file's name
+    if is_array or not (named_as_lines or _looks_like_lines(head, lines, 1 if named_as_lines is None else 2)):
+        yield from _document_entries(origin, "".join(head) + text.read(MAX_TREE_CHARS + 1))
         return
     number, is_continued = 0, False
     for line in itertools.chain(head, lines):
         number += not is_continued
-        if line.strip() and not is_continued:
+        if not is_continued and not NO_RECORD.match(line):
             yield Entry(f"{origin}, line {number}", line, in_batch=True)
         is_continued = not line.endswith("\n")  # the rest of an overlong line is skipped
+
+
+def _looks_like_lines(head: list[str], lines: Iterator[str], whole_trees: int) -> bool:
+    """Reads on into `head` until that many lines each hold a whole tree."""
+    while (
+        head
+        and len(head) < SNIFFED_LINES
+        and not head[-1].startswith("```")
+        and len(head[-1]) <= MAX_TREE_CHARS
+    ):
+        whole_trees -= bool(WHOLE_TREE_LINE.fullmatch(head[-1]))
+        if not whole_trees or not (line := next(lines, "")):
+            break
+        head.append(line)
+    return not whole_trees
+
+
+def _document_entries(origin: str, text: str) -> Iterator[Entry]:
+    """One tree, or several in an array or in prose."""
+    try:
+        data = read_json(text)
+    except AgentchatError as error:
+        yield Entry(origin, "", error=str(error))
+        return
+    if isinstance(data, list) and len(data) > 1 and not is_sequence(data):
+        yield from (
+            Entry(f"{origin}, item {n}", json.dumps(item), in_batch=True) for n, item in enumerate(data, 1)
+        )
+    else:
+        yield Entry(origin, text)

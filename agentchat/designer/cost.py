@@ -27,7 +27,7 @@ UNLIKELY = 3.0
 # Counts are exact, and a size limit is usually a hard one, so when something must give, it is not these.
 IMPORTANCE = {"propellers": 8.0, "wings": 8.0, "mass_kg": 2.0, "span_mm": 2.0}
 # A search finds a model's holes, so it stays inside each limit by a margin.
-LIMITS = {"hover_throttle": MOST_THROTTLE - 0.015, "battery_load": 0.93, "motor_load": 0.93}
+LIMITS = {"hover_throttle": MOST_THROTTLE - 0.02, "battery_load": 0.93, "motor_load": 0.93}
 MOST_RESIDUAL = 0.3
 LEAST_SPEED_MPS = 4
 COMFORTABLE_THROTTLE = 0.65  # leaves room for gusts

@@ -29,7 +29,7 @@ class Designer:
         self._agent: Agent | None = None
 
     def load_flight_model(self, progress: Progress = no_progress) -> None:
-        progress("Loading the flight model", None)
+        progress("Loading the flight model, which the very first run compiles", None)
         from agentchat.designer.frames import standard_frames
 
         flight.evaluate(standard_frames()[4, 0][0].tree())

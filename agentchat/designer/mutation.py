@@ -12,6 +12,7 @@ from agentchat.designer import shaping
 from agentchat.designer.frames import arms_for
 from agentchat.designer.shaping import Freedom
 
+PLACE_STEP_MM = 200
 ALIKE = {
     "motor": ("mass_kg", "kv_rpm_per_v", "max_current_a"),
     "propeller": ("diameter_mm", "diameter_mm", "pitch_mm"),
@@ -21,7 +22,13 @@ ALIKE = {
 
 def mutated(tree: Tree, freedom: Freedom, allowed: Mapping[str, tuple[str, ...]], random: Random) -> Tree:
     """`allowed` limits the parts of some kinds."""
-    free = [slot for slot in freedom.slots(tree) if _matters(slot)]
+    # A fuselage that may change as a whole is laid out by calculation instead.
+    is_laid_out = freedom.covers((BODY.key, "fuselage"))
+    free = [
+        slot
+        for slot in freedom.slots(tree)
+        if _matters(slot) or (BODY.key in slot.path and isinstance(slot.field, Number) and not is_laid_out)
+    ]
     step = random.gauss(0, random.choice((0.02, 0.08, 0.3)))
     draw = random.random()
     if draw < 0.15 and (arms := shaping.arms(tree, freedom)):
@@ -63,7 +70,10 @@ def _matters(slot: Slot) -> bool:
 def _nudged(field: Number, value: float, step: float) -> float:
     """Stays within the dataset's range, or gets no further outside it; an arm may be as long as it needs."""
     low, high = field.usual or field.limits
-    new = value * math.exp(step) if field.unit == "mm" else value + step * (high - low)
+    if field.unit != "mm":
+        new = value + step * (high - low)
+    else:  # a place in the fuselage may have to cross zero
+        new = value + step * PLACE_STEP_MM if low < 0 else value * math.exp(step)
     high = field.limits[1] if field.key in shaping.ARM_KEYS else max(high, value)
     return round(min(max(new, min(low, value)), high), 2 if high <= 1 else 1)
 

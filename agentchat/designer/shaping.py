@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from agentchat import flight
-from agentchat.design.fuselage import fitted_body, layout_of
-from agentchat.design.grammar import BODY, MAX_LENGTH_MM, PART_FIELDS, Number, Tree
-from agentchat.design.tree import Slot, TreePath, battery_name, leaves, parts_used, replaced, slots
+from agentchat.design.fuselage import body_like, fitted_body
+from agentchat.design.grammar import BODY, MASK, MAX_LENGTH_MM, PART_FIELDS, Number, Tree
+from agentchat.design.tree import Slot, TreePath, battery_name, leaves, parts_used, replaced, slots, value_at
 
 ARM_KEYS = ("armLength", "arm1Length", "arm2Length")
 SHORTEST_ARM_MM = 50.0  # as in the dataset; a socket takes 23 mm of each end
@@ -40,11 +40,11 @@ def with_parts(tree: Tree, parts: Mapping[str, str], freedom: Freedom = EVERYTHI
 
 def refitted(tree: Tree, freedom: Freedom = EVERYTHING) -> Tree:
     """Lays the free dimensions of the fuselage out afresh."""
-    layout = layout_of(tree[BODY.key])
-    if layout == "end_to_end" and freedom.covers((BODY.key, "fuselage")):
-        layout = "side_by_side"  # end to end, the batteries always touch
-    body = {BODY.key: fitted_body(battery_name(tree), layout)}
-    return replaced(tree, [(path, value) for path, value in leaves(body) if freedom.covers(path)])
+    free = [
+        path for path, _ in leaves(tree[BODY.key]["fuselage"], (BODY.key, "fuselage")) if freedom.covers(path)
+    ]
+    body = {BODY.key: body_like(replaced(tree, [(path, MASK) for path in free])[BODY.key])}
+    return replaced(tree, [(path, value_at(body, path)) for path in free])
 
 
 def with_one_battery(tree: Tree) -> Tree:

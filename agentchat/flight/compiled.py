@@ -9,6 +9,9 @@ files call, delete this package's `__pycache__`.
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import wraps
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
@@ -25,8 +28,21 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It is cached on disk and releases the GIL."""
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    """Compile a function that Python calls. It releases the GIL, and is cached on disk if it can be."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # no folder can be written
+        compiled.enable_caching()
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        try:
+            return compiled(*arguments)
+        except (OSError, EOFError, UnpicklingError):  # its cache is damaged, or the disk is full
+            with suppress(OSError):
+                compiled.recompile()
+            return compiled(*arguments)
+
+    return cast(Function, call)
 
 
 def helper(function: Function) -> Function:

@@ -13,9 +13,7 @@ import llama_cpp
 import numpy as np
 
 from agentchat.errors import AgentchatError
-from agentchat.machine import allowed_cpus
 
-_MOST_THREADS = 8  # A model this small only loses time to more.
 _BATCH_TOKENS = 512
 
 
@@ -25,7 +23,7 @@ def _discard_log(level: int, text: bytes, user_data: ctypes.c_void_p) -> None:
 
 
 class Engine:
-    def __init__(self, path: Path, context_tokens: int) -> None:
+    def __init__(self, path: Path, context_tokens: int, threads: int) -> None:
         llama_cpp.llama_log_set(_discard_log, ctypes.c_void_p(0))
         llama_cpp.llama_backend_init()
         self._model = llama_cpp.llama_model_load_from_file(
@@ -36,7 +34,7 @@ class Engine:
         weakref.finalize(self, llama_cpp.llama_model_free, self._model).atexit = False
         settings = llama_cpp.llama_context_default_params()
         settings.n_ctx, settings.n_batch = context_tokens, _BATCH_TOKENS
-        settings.n_threads = settings.n_threads_batch = min(allowed_cpus(), _MOST_THREADS)
+        settings.n_threads = settings.n_threads_batch = threads
         self._context = llama_cpp.llama_init_from_model(self._model, settings)
         if not self._context:
             raise AgentchatError(f"There is not enough memory to run {path}.")
@@ -45,10 +43,6 @@ class Engine:
         self._vocabulary = llama_cpp.llama_model_get_vocab(self._model)
         self._context_tokens = context_tokens
         self._seen: list[int] = []
-
-    @property
-    def threads(self) -> int:
-        return llama_cpp.llama_n_threads(self._context)
 
     def tokenize(self, text: str, special: bool = False) -> list[int]:
         """With `special`, the text is a whole prompt: it gets a start token, and its control tokens count."""

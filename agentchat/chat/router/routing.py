@@ -12,6 +12,7 @@ from agentchat.chat.router.spelling import Speller
 from agentchat.chat.tools import TOOLS, Call, validate
 from agentchat.errors import AgentchatError
 from agentchat.locations import WEIGHTS
+from agentchat.machine import allowed_cpus
 from agentchat.progress import Progress, no_progress
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from agentchat.chat.router.engine import Engine
 
 MAX_MESSAGE_CHARS = 2000
+MOST_THREADS = 4
 MAX_MARKS = 40
 MAX_UNMARKED_PHRASES = 8  # An answer that has not ended by then is cut off.
 SURE_ENOUGH = 0.5  # Chosen on the development set; see docs/router.md.
@@ -53,7 +55,9 @@ class Router:
 
         path = llm or router_gguf(adapter, progress)
         progress("Loading the router", None)
-        engine = Engine(path, context_tokens=4096 if llm else 2048)
+        # llama.cpp's threads spin while they wait for each other, so one busy core would stall them all.
+        threads = allowed_cpus() if llm else min(max(allowed_cpus() // 2, 1), MOST_THREADS)
+        engine = Engine(path, 4096 if llm else 2048, threads)
         return cls(engine, FewShot(engine) if llm else Tuned(engine))
 
     def route(self, message: str, has_design: bool) -> Routing:
