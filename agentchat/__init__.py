@@ -6,7 +6,18 @@ from typing import TYPE_CHECKING, Any
 from agentchat.errors import AgentchatError
 
 if TYPE_CHECKING:
-    from agentchat.api import Result, Tree, evaluate, evaluate_many, fill, generate, parse, read, refine
+    from agentchat.api import (
+        Result,
+        Tree,
+        evaluate,
+        evaluate_many,
+        fill,
+        generate,
+        parse,
+        read,
+        refine,
+        to_sequence,
+    )
 
 __all__ = [
     "AgentchatError",
@@ -19,6 +30,7 @@ __all__ = [
     "parse",
     "read",
     "refine",
+    "to_sequence",
 ]
 
 

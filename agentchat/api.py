@@ -11,6 +11,7 @@ from agentchat import flight
 from agentchat.chat.tools import Call, validate
 from agentchat.design.grammar import Tree
 from agentchat.design.reading import read_tree, tree_from
+from agentchat.design.sequence import to_sequence as to_sequence
 from agentchat.design.sources import read_one
 from agentchat.designer.designer import Designer
 from agentchat.designer.request import Request

@@ -79,7 +79,6 @@ _FRACTIONS = {
     "tenth": 1 / 10,
 }
 _GLYPHS = {"½": 0.5, "¼": 0.25, "¾": 0.75}
-NUMBER_WORDS = frozenset({*_WORDS, *_MULTIPLES, *_FRACTIONS})
 
 _DIGIT_WORD = rf"(?:{'|'.join(_DIGITS)})\b"
 _BELOW_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[\s-]{_DIGIT_WORD})?|{'|'.join(_SMALL)})\b"

@@ -10,7 +10,7 @@ from agentchat.design.parts import BATTERIES, SENSORS
 Layout = Literal["single", "side_by_side", "end_to_end"]
 LAYOUTS: tuple[Layout, ...] = ("single", "side_by_side", "end_to_end")
 
-WALL_MM = 3.0
+WALL_MM = 3.0  # and the floor
 CLEARANCE_MM = 1.0
 # Each sensor's centre, outwards from the side of the battery pack. Negative is to port.
 SENSOR_OFFSETS_MM = {

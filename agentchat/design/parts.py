@@ -4,8 +4,6 @@ import csv
 from pathlib import Path
 from typing import Any, NamedTuple
 
-VOLTS_PER_CELL = 3.7
-
 
 class Motor(NamedTuple):
     name: str

@@ -11,6 +11,7 @@ MAX_ENTRIES = 16 * MAX_SEGMENTS  # a wing, the largest segment, has fewer than 1
 
 
 def to_sequence(tree: Tree) -> list[dict[str, Any]]:
+    """The tree in the form of `design_seq.json`."""
     return [{path[-1]: value} for path, value in leaves(tree)]
 
 

@@ -16,8 +16,8 @@ from agentchat.flight.aircraft import SEA_LEVEL_DENSITY, USABLE_CHARGE
 from agentchat.flight.components import SHAFT_PLAY_MM
 from agentchat.flight.core import fuselage_mass_kg
 from agentchat.flight.forces import GRAVITY_MPS2, TOP_SPEED_MPS
+from agentchat.flight.trim import CONTROLLER_EFFICIENCY
 
-CONTROLLER_EFFICIENCY = 0.95
 DRAG_AREA_M2 = 0.09
 TYPICAL_MOTOR_KG = 0.12
 KEPT_AT_LEAST = 200  # the least overloaded, where hardly any would hover

@@ -59,9 +59,8 @@ class Assembly:
         return float(self.pieces["mass_kg"].sum())
 
     @cached_property
-    def centre_of_mass_mm(self) -> tuple[float, float, float]:
-        x, y, z = (self.pieces["mass_kg"] @ self.pieces["balance_mm"] / self.mass_kg).tolist()
-        return (x, y, z)
+    def centre_of_mass_mm(self) -> list[float]:
+        return (self.pieces["mass_kg"] @ self.pieces["balance_mm"] / self.mass_kg).round(2).tolist()
 
     @cached_property
     def span_mm(self) -> float:

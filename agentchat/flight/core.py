@@ -3,10 +3,11 @@
 import math
 from functools import lru_cache
 
+from agentchat.design.fuselage import WALL_MM
 from agentchat.design.parts import BATTERIES, SENSORS
 from agentchat.flight import pieces
 from agentchat.flight.components import HUB_HALF_MM, Clash, Component, Part, box, cylinder
-from agentchat.flight.overlap import WALL_MM, cavity_half_width_mm
+from agentchat.flight.overlap import cavity_half_width_mm
 from agentchat.flight.vectors import Vector
 
 SHAVED_MM = 2.0  # the fuselage's belly is cut flat by this much, at z = 0

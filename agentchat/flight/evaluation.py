@@ -94,6 +94,7 @@ def evaluate(tree: Tree, payload_kg: float = 0.0, altitude_m: float = 0.0, folde
         collisions=assembly.collisions,
         battery_load=battery_load,
         cells_ok=not overvolted_motors(assembly),
+        centre_of_mass_mm=assembly.centre_of_mass_mm,
         payload_kg=payload_kg,
         altitude_m=altitude_m,
     )

@@ -2,12 +2,12 @@
 
 import math
 
+from agentchat.design.fuselage import WALL_MM
 from agentchat.flight.compiled import Record, Records, helper, kernel
 from agentchat.flight.pieces import FUSELAGE, farthest_point, to_world
 from agentchat.flight.vectors import ORIGIN, Vector, cross, dot, minus, moved, read, scaled
 
 TOUCHING_MM = 0.02  # solids this shallowly into each other only touch
-WALL_MM = 3.0  # of the fuselage, and of its floor
 MAX_STEPS = 50
 
 

@@ -30,6 +30,7 @@ class Result:
     collisions: list[Collision] = field(default_factory=list)
     battery_load: float = 0.0  # the larger of hover and cruise current, over the battery's continuous rating
     cells_ok: bool = True  # no motor gets more cells than it is rated for
+    centre_of_mass_mm: list[float] = field(default_factory=list)  # forward, right and down from the main hub
     payload_kg: float = 0.0
     altitude_m: float = 0.0
 
