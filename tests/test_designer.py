@@ -64,6 +64,15 @@ def test_an_impossible_request_gets_the_nearest_design_and_what_binds(generate):
     assert result["unmet"] == ["hover_time_s"] and "mass binds" in result["warnings"][0]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "unmet"),
+    [(["--payload", "500kg"], "max_payload_kg"), (["--motor", "MN2204", "--battery", "14S"], "motor")],
+)
+def test_a_payload_or_a_part_gives_way_before_soundness_does(arguments, unmet, generate):
+    result = generate(*arguments)
+    assert result["unmet"] == [unmet] and "binds" in result["warnings"][0]
+
+
 def test_several_designs_differ_and_a_seed_repeats_them():
     first, second = (agentchat.generate({"hover_time_s": 300}, count=3, seed=5) for _ in range(2))
     assert first == second and not any(result.unmet for result in first)

@@ -47,13 +47,13 @@ class Designer:
     ) -> list[Result]:
         """Designs that differ from each other. Each is the nearest sound one if the request cannot be met."""
         from agentchat.designer.cost import Cost
-        from agentchat.designer.search import Search, standard_starts
+        from agentchat.designer.search import nearest_sound
 
         proposals = self.sample(request, self._proposal_count(progress), random, progress)
         results: list[Result] = []
         for _ in range(count):
             cost = Cost(request, others=tuple(result.design for result in results))
-            results.append(Search(cost, random, progress).run(proposals, standard_starts(cost)))
+            results.append(nearest_sound(cost, proposals, random, progress))
         return results
 
     def refine(
@@ -61,7 +61,7 @@ class Designer:
     ) -> Result:
         """A sound design that meets the request and is as near to `tree` as the search can find."""
         from agentchat.designer.cost import Cost
-        from agentchat.designer.search import Search, standard_starts
+        from agentchat.designer.search import nearest_sound
 
         origin = flight.evaluate(tree, request.payload_kg)
         counts = {
@@ -75,7 +75,7 @@ class Designer:
             request.parts,
             progress,
         )
-        result = Search(cost, random, progress).run(proposals, standard_starts(cost))
+        result = nearest_sound(cost, proposals, random, progress)
         return replace(
             result, design={**tree, **{k: v for k, v in result.design.items() if isinstance(v, dict)}}
         )

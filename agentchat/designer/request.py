@@ -86,12 +86,26 @@ class Request:
     def without_part(self, kind: str) -> "Request":
         return replace(self, parts={other: names for other, names in self.parts.items() if other != kind})
 
+    def eased(self) -> list["Request"]:
+        """Without each named part in turn, then all, and without the payload but as near to it as can be."""
+        requests = [self.without_part(kind) for kind in self.parts]
+        requests += [replace(self, parts={})] * (len(self.parts) > 1)
+        strongest = replace(self, payload_kg=0.0, maximize="max_payload_kg", minimize=None)
+        return (
+            requests
+            + [strongest, replace(strongest, parts={})][: bool(self.payload_kg) * (1 + bool(self.parts))]
+        )
+
     def unmet(self, scores: Mapping[str, float]) -> list[str]:
         return [f for f, bound in self.require.items() if f in scores and not bound.holds(f, scores[f])]
 
     def judged(self, result: Result) -> Result:
-        """The result with its `unmet` filled in."""
-        return replace(result, unmet=self.unmet(result.scores))
+        """The result with its `unmet` filled in: figures, and any kind of part that is not the one named."""
+        unmet = self.unmet(result.scores) + ["max_payload_kg"] * (result.payload_kg < self.payload_kg)
+        unmet += [
+            kind for kind, names in self.parts.items() if parts_used(result.design, kind).keys() - names
+        ]
+        return replace(result, unmet=list(dict.fromkeys(unmet)))
 
     def describe(self) -> list[str]:
         """One phrase for each thing asked."""

@@ -5,6 +5,7 @@ Budgets are counts of checks, never seconds, so a seed gives the same design on 
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from random import Random
 
 from agentchat import flight
@@ -15,7 +16,7 @@ from agentchat.designer.cost import UNSOUND, Cost
 from agentchat.designer.frames import standard_frames
 from agentchat.designer.mutation import mutated
 from agentchat.designer.shaping import EVERYTHING, Freedom
-from agentchat.designer.soundness import LEAST_P_FLIES
+from agentchat.designer.soundness import LEAST_P_FLIES, faults
 from agentchat.designer.tuning import Candidate, Tuner
 from agentchat.flight.result import Result
 from agentchat.progress import Progress
@@ -49,6 +50,16 @@ def standard_starts(cost: Cost, count: int = STANDARD_FRAMES) -> list[Tree]:
         (rank(key, i), key, i) for key, found in standard_frames().items() for i in range(len(found[:3]))
     )
     return [standard_frames()[key][place].tree() for _, key, place in ranked[:count]]
+
+
+def nearest_sound(cost: Cost, proposals: list[Tree], random: Random, progress: Progress) -> Result:
+    """If nothing sound has the parts or lifts the payload asked for, those give way."""
+    for request in (cost.request, *cost.request.eased()):
+        eased = replace(cost, request=request)
+        result = Search(eased, random, progress).run(proposals, standard_starts(eased))
+        if not faults(result):
+            break
+    return cost.request.judged(result)
 
 
 class Search:

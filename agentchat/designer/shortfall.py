@@ -18,8 +18,27 @@ def explain(
     request: Request, result: Result, random: Random, progress: Progress, may_redesign: bool
 ) -> list[str]:
     """A sentence on each way in which a design that we propose is less than was asked for."""
-    unmet = [_explain_unmet(request, result, random, progress, may_redesign)] if result.unmet else []
-    return unmet + _caveats(result)
+    notes = [
+        f"The {kind} that you named binds: I found no sound design with it, so this has another."
+        for kind in result.unmet
+        if kind in request.parts and may_redesign
+    ]
+    if result.payload_kg < request.payload_kg:
+        asked, most = (
+            show("mass_kg", request.payload_kg, exact=True),
+            show("mass_kg", result.scores["max_payload_kg"]),
+        )
+        notes.append(
+            f"The payload binds: I found nothing sound that carries {asked}. "
+            f"This is the strongest, shown unloaded; it lifts {most} if its battery's rating is ignored."
+        )
+    if missed := request.unmet(result.scores):
+        notes.append(
+            _explain_unmet(
+                request, replace(result, unmet=missed), random, progress, may_redesign and not notes
+            )
+        )
+    return notes + _caveats(result)
 
 
 def _caveats(result: Result) -> list[str]:

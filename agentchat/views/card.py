@@ -55,7 +55,8 @@ class Card:
         name = f"Design {self.number}" if self.number else "Design"
         title = Text.assemble((f"{name}  ", "bold default"), (claim, f"bold {colour}"))
         if unmet := self._unmet():
-            title.append(f"  misses {', '.join(FIGURES[figure].label for figure in unmet)}", styles.CAUTION)
+            labels = (FIGURES[name].label if name in FIGURES else name for name in unmet)
+            title.append(f"  misses {', '.join(labels)}", styles.CAUTION)
         yield Panel(
             self._body(console, options, width - FRAME_COLUMNS),
             title=title,

@@ -58,7 +58,9 @@ def edit_design(context: Context, arguments: dict[str, Any]) -> None:
     context.say(phrasing.verdict(new.number, new.result, flew=old.result.flies), *_changes(old, new))
     if new.result.flies and (problems := faults(new.result)):
         context.say(f"It is not sound: {phrasing.listed(problems)}. Ask me to fix it if you like.")
-    if missed := [f"{FIGURES[f].label} {request.require[f].describe(f)}" for f in new.result.unmet]:
+    if missed := [
+        f"{FIGURES[f].label} {request.require[f].describe(f)}" for f in request.unmet(new.result.scores)
+    ]:
         context.say(f"It does not meet your {phrasing.listed(missed)}.")
 
 

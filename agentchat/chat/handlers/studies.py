@@ -30,7 +30,9 @@ def evaluate_design(context: Context, arguments: dict[str, Any]) -> None:
         if arguments:
             payload_kg = arguments.get("payload_kg", design.request.payload_kg)
             result = flight.evaluate(design.result.design, payload_kg, arguments.get("altitude_m", 0.0))
-            design = replace(design, result=design.request.judged(result), estimate={})
+            design = replace(
+                design, result=replace(design.request, payload_kg=payload_kg).judged(result), estimate={}
+            )
         context.show(replace(design, changed=()) if design not in context.turn.added else design)
         context.say(phrasing.verdict(design.number, design.result))
         if design.result.flies and (problems := faults(design.result)):
