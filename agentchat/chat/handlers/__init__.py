@@ -25,11 +25,16 @@ HANDLERS: dict[str, Callable[[Context, dict[str, Any]], None]] = {
     "lookup_component": facts.lookup_component,
     "help": facts.show_help,
 }
+# A wrong guess at one of these changes nothing, so it is run and owned up to.
+READ_ONLY = ("evaluate_design", "sweep_design", "compare_designs", "lookup_component", "help")
 __all__ = ["Context", "run"]
 
 
 def run(context: Context, call: Call, pasted: Sequence[Tree] = (), doubt: str | None = None) -> None:
     """Numbers the pasted trees, filling any masks, then runs the call; with a `doubt`, it asks first."""
+    if doubt and call.tool in READ_ONLY:
+        context.say(f"{doubt} If that is not what you meant, put it another way.")
+        doubt = None
     # With masks to fill, what the message asks for is what to fill them for.
     is_filling = any(map(masked_paths, pasted)) and call.tool in (
         "fill_masks",
@@ -47,6 +52,6 @@ def run(context: Context, call: Call, pasted: Sequence[Tree] = (), doubt: str | 
                 context.say(f"The tree you gave is design {design.number}.")
     if doubt:
         context.turn.awaiting = "reading"
-        context.say(f"{doubt} Say yes to go ahead, or put it another way.")
+        context.say(f"{doubt} Say yes if that is what you meant, or put it another way.")
     elif not is_filling:
         HANDLERS[call.tool](context, call.arguments)

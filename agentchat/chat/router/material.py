@@ -1,4 +1,4 @@
-"""Makes training messages from the phrasings in `prompts/router/`. Its README describes the notation."""
+"""Makes training messages from the phrasings in `prompts/router/`. The README beside it has the notation."""
 
 import random
 import re

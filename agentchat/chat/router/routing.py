@@ -23,7 +23,7 @@ MAX_MESSAGE_CHARS = 2000
 MOST_THREADS = 4
 MAX_MARKS = 40
 MAX_UNMARKED_PHRASES = 8  # An answer that has not ended by then is cut off.
-SURE_ENOUGH = 0.5  # Chosen on the development set; see docs/router.md.
+SURE_ENOUGH = 0.5  # Below this, the development set has more wrong readings than right ones.
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Routing:
     """A reading of one message."""
 
     call: Call | None  # None if the answer was cut off or is not valid; `doubt` then says why.
-    doubt: str | None  # A question to put to the user before acting.
+    doubt: str | None  # What to tell the user before acting.
     unused: list[str]  # The quantities and part names that the call leaves out.
     confidence: float = 1.0  # The model's probability for its whole answer.
 
@@ -97,11 +97,7 @@ class Router:
             validate(call)
         except AgentchatError as error:
             return Routing(None, f"{error} Could you rephrase that?", unused, decoder.confidence)
-        doubt = (
-            None
-            if decoder.confidence >= SURE_ENOUGH
-            else "I am not sure I understood. Is this what you meant?"
-        )
+        doubt = None if decoder.confidence >= SURE_ENOUGH else "I am not sure that I understood."
         return Routing(call, doubt, unused, decoder.confidence)
 
 
