@@ -27,6 +27,14 @@ def test_refining_keeps_earlier_requirements_and_undo_goes_back(ask):
     assert undone["results"] == lighter["results"]
 
 
+def test_other_options_keep_the_requirements(ask):
+    first, others = ask("/generate hover=400 propellers=8", "show me 2 other options")
+    assert len({json.dumps(result["design"]) for result in first["results"] + others["results"]}) == 3
+    assert [result["scores"]["hover_time_s"] for result in others["results"]] == pytest.approx(
+        [400] * 2, rel=0.02
+    )
+
+
 def test_a_pasted_design_gets_a_verdict_and_agents_estimate(shared, ask):
     tree = (shared / "aircraftverse/samples/design_1/design_tree.json").read_text()
     [turn] = ask(f"will this design fly?\n{tree}")

@@ -37,8 +37,10 @@ def _argument(key: str, value: Any, arguments: Mapping[str, Any]) -> Iterator[st
             )
         case "parts":
             yield from (f"{kind} “{words}”" for kind, words in value.items())
-        case "drop" | "maximize" | "minimize":
-            yield from (f"{key} {FIGURES[f].label}" for f in (value if key == "drop" else [value]))
+        case "drop":
+            yield from (f"no requirement on {FIGURES[f].label}" for f in value)
+        case "maximize" | "minimize":
+            yield f"{key} {FIGURES[value].label}"
         case "payload_kg":
             yield f"payload {show('mass_kg', value, exact=True)}"
         case "altitude_m":
@@ -52,7 +54,7 @@ def _argument(key: str, value: Any, arguments: Mapping[str, Any]) -> Iterator[st
         case "by":
             yield f"by {value:+g}{unit}"
         case _:
-            yield f"{key} {' and '.join(map(str, value)) if isinstance(value, list) else value}"
+            yield f"{key} {listed([*map(str, value)]) if isinstance(value, list) else value}"
 
 
 def unused_note(unused: list[str]) -> str:

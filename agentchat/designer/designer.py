@@ -1,5 +1,6 @@
 """Generating, refining and filling designs: AGENT proposes, and the search checks and tunes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -43,7 +44,12 @@ class Designer:
         return self._agent
 
     def generate(
-        self, request: Request, count: int, random: Random, progress: Progress = no_progress
+        self,
+        request: Request,
+        count: int,
+        random: Random,
+        progress: Progress = no_progress,
+        unlike: Sequence[Tree] = (),
     ) -> list[Result]:
         """Designs that differ from each other. Each is the nearest sound one if the request cannot be met."""
         from agentchat.designer.cost import Cost
@@ -52,7 +58,7 @@ class Designer:
         proposals = self.sample(request, self._proposal_count(progress), random, progress)
         results: list[Result] = []
         for _ in range(count):
-            cost = Cost(request, others=tuple(result.design for result in results))
+            cost = Cost(request, others=(*unlike, *(result.design for result in results)))
             results.append(nearest_sound(cost, proposals, random, progress))
         return results
 

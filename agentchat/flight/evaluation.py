@@ -88,7 +88,7 @@ def evaluate(tree: Tree, payload_kg: float = 0.0, altitude_m: float = 0.0, folde
         flies=hovers and moves,
         p_flies=p_flies,
         scores=scores,
-        reasons=reasons.reasons_for(envelope, hovers, moves, p_flies),
+        reasons=reasons.reasons_for(envelope, hovers, scores["max_speed_mps"], p_flies),
         warnings=warnings_for(tree, assembly, battery_load),
         intervals=intervals,
         collisions=assembly.collisions,

@@ -14,12 +14,13 @@ AT_LIMIT = 0.99
 NAMED_AT_MOST = 3
 
 
-def reasons_for(envelope: Envelope, hovers: bool, moves: bool, p_flies: float) -> list[str]:
+def reasons_for(envelope: Envelope, hovers: bool, top_speed_mps: float, p_flies: float) -> list[str]:
+    """The verdicts are the corrected ones, which the physics has to explain."""
     reasons = [
         _how_it_hovers(envelope) if hovers else _why_no_hover(envelope),
-        _how_it_cruises(envelope) if moves else _why_no_forward_flight(envelope),
+        _how_it_cruises(envelope, top_speed_mps) if top_speed_mps else _why_no_forward_flight(envelope),
     ]
-    if hovers and moves and p_flies < 0.5:
+    if hovers and top_speed_mps and p_flies < 0.5:
         reasons.append(f"Its margins are thin: the simulator flies only {p_flies:.0%} of designs like it.")
     return reasons
 
@@ -107,8 +108,8 @@ def _how_it_hovers(envelope: Envelope) -> str:
     )
 
 
-def _how_it_cruises(envelope: Envelope) -> str:
-    top, cruise = envelope.top_speed_mps, envelope.cruise_speed_mps
+def _how_it_cruises(envelope: Envelope, corrected_top_mps: float) -> str:
+    top, cruise = envelope.top_speed_mps, min(envelope.cruise_speed_mps, int(corrected_top_mps))
     beyond = envelope.trims[min(top + 1, TOP_SPEED_MPS)]
     if top == TOP_SPEED_MPS:
         limit = f"the simulator looks no further than {TOP_SPEED_MPS} m/s"

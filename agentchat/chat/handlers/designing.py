@@ -17,10 +17,12 @@ from agentchat.errors import AgentchatError
 
 
 def generate_design(context: Context, arguments: dict[str, Any]) -> None:
-    request = Request.from_arguments(arguments)
-    results = context.designer.generate(
-        request, int(arguments.get("count", 1)), context.random, context.progress
-    )
+    request, old, unlike = Request.from_arguments(arguments), context.conversation.current, []
+    if old and arguments.keys() == {"count"} and old.request.describe():  # "show me three other options"
+        request, unlike = old.request, [old.result.design]
+        context.say(f"I kept your requirements: {phrasing.listed(request.describe())}.")
+    count = int(arguments.get("count", 1))
+    results = context.designer.generate(request, count, context.random, context.progress, unlike)
     for index, result in enumerate(results):
         _present(context, context.add(result, request, is_current=index == 0), may_redesign=index == 0)
     if len(results) > 1:
@@ -52,7 +54,7 @@ def edit_design(context: Context, arguments: dict[str, Any]) -> None:
     tree = edited(old.result.design, arguments, old.request.payload_kg)
     request = old.request.without_part(field := arguments["field"])
     if field in CATALOGUE and "value" in arguments:  # a part that the user named stays through later refining
-        request = request.refined({"keep": [field]}, tree, old.result.scores)
+        request = request.refined({"parts": {field: arguments["value"]}}, tree, old.result.scores)
     new = context.add(flight.evaluate(tree, request.payload_kg), request, old)
     context.show(new)
     context.say(phrasing.verdict(new.number, new.result, flew=old.result.flies), *_changes(old, new))

@@ -132,8 +132,8 @@ def _show_parts(context: Context, design: Design, kind: str, trials: list["Trial
     context.turn.tables.append(_table(design, kind, rows))
     flying, sound = [t for t in ranked if t.result.flies], [t for t in ranked if not faults(t.result)]
     context.say(
-        f"I tried all {len(trials)} known {kind} choices on design {design.number}: {len(flying)} fly and "
-        f"{len(sound)} are sound. The table has the best by estimated hover time, the sound ones first."
+        f"I tried all {len(trials)} known {kind} choices on design {design.number}. Flying: {len(flying)}; "
+        f"sound: {len(sound)}. The table has the best by estimated hover time, the sound ones first."
     )
     if flying:
         sizes = [getattr(CATALOGUE[kind][str(trial.setting)], SIZES[kind]) for trial in flying]
@@ -146,6 +146,7 @@ def _show_parts(context: Context, design: Design, kind: str, trials: list["Trial
 
 def _sweep_speed(context: Context, design: Design) -> None:
     points = flight.speed_table(design.result.design, design.request.payload_kg)
+    points = [point for point in points if point.speed_mps <= design.result.scores["max_speed_mps"]]
     if not points:
         raise AgentchatError(f"Design {design.number} is steady at no speed, so there is nothing to sweep.")
     best, step = max(points, key=lambda point: point.distance_m), -(-len(points) // MOST_SPEED_ROWS)
