@@ -23,9 +23,9 @@ seeds = st.integers(0, 10**6)
 def test_accuracy_on_the_validation_designs(shared, run, tmp_path):
     data, plots = shared / "aircraftverse/val.jsonl.gz", tmp_path / "plots.png"
     [scores] = run("report", "--data", data, "--json", "--plots", plots).lines
-    for name, harmonic_mean, r2 in zip(FLIGHT_FIGURES, (0.965, 0.95, 0.95), (0.95, 0.8, 0.97), strict=True):
+    for name, harmonic_mean, r2 in zip(FLIGHT_FIGURES, (0.965, 0.95, 0.95), (0.95, 0.85, 0.97), strict=True):
         assert scores[name]["harmonic_mean"] >= harmonic_mean
-        assert scores[name]["r2"] >= r2
+        assert scores[name]["r2_without_faulty"] >= r2
         assert 0.75 <= scores[name]["interval_coverage"] <= 0.85
     assert scores["mass_kg"]["median_error"] <= 0.001
     assert scores["interferences"]["exact"] >= 0.93

@@ -14,11 +14,21 @@ from agentchat.flight.result import Result
 CALIBRATION_BINS = 10
 
 
+def is_solver_fault(record: Labelled) -> bool:
+    """For one design in a thousand, the simulator reports its first guess as a trim at every speed."""
+    return record.output.get("Max_uc_at_MFD") == 0.5 and record.figures["max_speed_mps"] == 50
+
+
 def accuracy(results: Sequence[Result], records: Sequence[Labelled]) -> dict[str, Any]:
     """A score is None where the labels hold too little to work it out."""
     labels = [record.figures | counts(record.design) for record in records]
     flying = np.array([flies(label) for label in labels], bool)
-    report: dict[str, Any] = {"designs": len(labels), "flying": int(flying.sum())}
+    faulty = np.array([is_solver_fault(record) for record in records], bool)
+    report: dict[str, Any] = {
+        "designs": len(labels),
+        "flying": int(flying.sum()),
+        "faulty": int(faulty.sum()),
+    }
     for name in (*FLIGHT_FIGURES, "mass_kg", "propellers", "interferences"):
         true = np.array([label.get(name, math.nan) for label in labels], float)
         given = np.array([result.scores[name] for result in results], float)
@@ -28,6 +38,7 @@ def accuracy(results: Sequence[Result], records: Sequence[Labelled]) -> dict[str
             ends = np.array([result.intervals.get(name, (math.nan,) * 2) for result in results])
             ends = ends.reshape(-1, 2)
             scores |= _flight_scores(true, given, flying, ends)
+            scores["r2_without_faulty"] = _r2(true[flying & ~faulty], given[flying & ~faulty])
         elif name == "mass_kg":
             scores["median_error"] = _median(np.abs(given - true)[known])
         else:

@@ -58,7 +58,7 @@ def _rotor_row(
 def _wing_row(wing: Wing, density: float, constants: Constants) -> bytes:
     """The simulator knows a wing either as level with an incidence, or as rolled about x with none."""
     fields, (x, y, z) = wing.fields, wing.normal
-    airfoil = AIRFOILS[fields["nacaProfile"]]
+    airfoil, fitted = AIRFOILS[fields["nacaProfile"]], constants.values
     chord_mm = (fields["chordInner"] + fields["chordOuter"]) / 2
     if abs(x) < abs(y) - 1e-6:
         incidence_rad, normal = 0.0, (0.0, y / math.hypot(y, z), -z / math.hypot(y, z))
@@ -70,13 +70,15 @@ def _wing_row(wing: Wing, density: float, constants: Constants) -> bytes:
         position_mm=wing.position_mm,
         axis=normal,
         area_m2=fields["span"] * chord_mm * 1e-6,
-        lift_slope=math.degrees(airfoil.lift_slope_per_deg),
-        cl_zero=-airfoil.lift_slope_per_deg * airfoil.zero_lift_angle_deg,
+        lift_slope=math.degrees(airfoil.lift_slope_per_deg) * fitted["lift slope"],
+        cl_zero=-airfoil.lift_slope_per_deg * airfoil.zero_lift_angle_deg * fitted["camber"],
         cl_max=airfoil.cl_max,
-        cd_zero=airfoil.cd0,
-        induced_drag=chord_mm / (math.pi * constants.values["span efficiency"] * fields["span"]),
+        cd_zero=airfoil.cd0 * fitted["profile drag"],
+        induced_drag=chord_mm / (math.pi * fitted["span efficiency"] * fields["span"]),
         incidence_rad=incidence_rad,
-        control_rad=math.radians(constants.values["control surface deg"]) * fields["aileronBias"],
+        control_rad=math.radians(
+            fitted["aileron deg"] * fields["aileronBias"] + fitted["flap deg"] * fields["flapBias"]
+        ),
         max_load_n=fields["load"],
     )
 

@@ -27,6 +27,7 @@ COLUMNS = {
 ROWS = {
     "harmonic_mean": ("above zero or not", ".3f", (0.908, 0.941, 0.942)),
     "r2": ("R², of those that fly", ".3f", (0.418, 0.427, 0.245, 0.992, 0.980, 0.938)),
+    "r2_without_faulty": ("R², less faulty labels", ".3f", ()),
     "median_relative_error": ("median error", ".1%", ()),
     "interval_coverage": ("in the 80% interval", ".1%", ()),
     "median_error": ("median error, kg", ".4f", ()),
@@ -45,6 +46,7 @@ def accuracy_view(scores: Mapping[str, Any]) -> RenderableType:
                 ["  the paper", *map("{:.3f}".format, published), *[""] * (len(COLUMNS) - len(published))]
             )
     title = f"{scores['designs']:,} designs, of which {scores['flying']:,} fly"
+    title += f" and {scores['faulty']:,} have a label that is a fault of the simulator's solver"
     note = (
         '"Above zero or not" is the harmonic mean of the accuracies on the two classes. '
         f"p_flies is {scores['calibration_error']:.1%} from the share that fly, on average."

@@ -11,7 +11,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 from agentchat.design.figures import FLIGHT_FIGURES
 from agentchat.design.sources import Labelled
 from agentchat.errors import AgentchatError
-from agentchat.flight.accuracy import harmonic_mean
+from agentchat.flight.accuracy import harmonic_mean, is_solver_fault
 from agentchat.flight.assembly import Assembly
 from agentchat.flight.correction import CORRECTION_FILE, LEAF, OFFSETS, OUTPUTS, physical_figures
 from agentchat.flight.envelope import Envelope
@@ -37,11 +37,6 @@ class Table(NamedTuple):
     above_zero: dict[str, np.ndarray]
     shifts: dict[str, np.ndarray]  # from the physics to the label
     labels: dict[str, np.ndarray]
-
-
-def is_solver_fault(record: Labelled) -> bool:
-    """For one design in a thousand, the simulator reports its first guess as a trim at every speed."""
-    return record.output.get("Max_uc_at_MFD") == 0.5 and record.figures["max_speed_mps"] == 50
 
 
 def fit_correction(

@@ -1,16 +1,15 @@
 """Refits the whole flight model into a folder."""
 
 import json
-import math
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from agentchat.design.sources import Labelled
-from agentchat.flight.accuracy import accuracy
-from agentchat.flight.constants import CONSTANTS_FILE
+from agentchat.flight.accuracy import accuracy, is_solver_fault
+from agentchat.flight.constants import CONSTANTS_FILE, load_constants
 from agentchat.flight.evaluation import SHIPPED, evaluate
-from agentchat.flight.fitting.boosting import fit_correction, is_solver_fault
+from agentchat.flight.fitting.boosting import fit_correction
 from agentchat.flight.fitting.curves import fit_curves
 from agentchat.flight.fitting.physics import fit_constants
 from agentchat.flight.propellers import CURVES_FILE
@@ -26,11 +25,10 @@ def refit(
         fit_curves(tables, folder)
     else:
         shutil.copy(SHIPPED / CURVES_FILE, folder)
-    constants, error = fit_constants([r for r in train if not is_solver_fault(r)], folder, progress)
-    if math.isnan(error):
-        shutil.copy(SHIPPED / CONSTANTS_FILE, folder)
-    else:
-        (folder / CONSTANTS_FILE).write_text(json.dumps(constants.values, indent=1) + "\n")
+    constants = fit_constants(
+        [r for r in train if not is_solver_fault(r)], load_constants(), folder, progress
+    )
+    (folder / CONSTANTS_FILE).write_text(json.dumps(constants.values, indent=1) + "\n")
     fit_correction(train, val, folder, progress)
     results = [evaluate(record.design, folder=folder) for record in val]
     return accuracy(results, val)
