@@ -18,7 +18,7 @@ from agentchat.design.tree import TreePath, leaves, replaced, slots, value_at
 from agentchat.flight.result import Result
 from agentchat.progress import Progress, no_progress
 
-TEMPERATURE = 0.8
+TEMPERATURE = 1.0
 TEXT_BEAMS = 10  # the paper's; the compact model's answers are too short to gain from it
 BATCH_TOKENS = 12_000
 ESTIMATE_NOTE = "These are AGENT's own estimates, which the flight model has not checked."
