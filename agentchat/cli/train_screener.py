@@ -4,7 +4,7 @@ import click
 
 from agentchat.cli import common
 
-MIX = ("varied", "random")
+MIX = ("random", "varied", "varied", "varied", "varied")
 MOST_THRESHOLD_SAMPLES = 10_000
 
 
@@ -12,11 +12,11 @@ MOST_THRESHOLD_SAMPLES = 10_000
 @click.option("--data", type=common.EXISTING, help="Labelled designs.")
 @common.val_option
 @common.out_option
-@click.option("--steps", type=click.IntRange(1), default=3000, show_default=True, metavar="N")
+@click.option("--steps", type=click.IntRange(1), default=4500, show_default=True, metavar="N")
 @click.option(
     "--synthetic",
     type=click.IntRange(0),
-    default=140_000,
+    default=200_000,
     show_default=True,
     metavar="N",
     help="New designs to label and add.",

@@ -41,15 +41,19 @@ SHAPES = {"small": Shape(96, 4, 4, 192), "paper": Shape(200, 8, 2, 256)}
 
 
 def pairs(tree: Tree) -> list[tuple[str, str, float]]:
-    """`design_seq` as key, value and float, less what the simulator ignores or the battery determines."""
+    """`design_seq` as key, value and float, less what the simulator ignores or the battery determines.
+
+    Where a pair holds no number, its float says how often symmetry repeats it.
+    """
     found = []
-    for _, field, value, _ in slots(tree):
+    for _, field, value, copies in slots(tree):
+        repeats = math.log2(copies) / 2
         if isinstance(field, Child):
-            found.append(("node_type", value["node_type"], 0.0))
+            found.append(("node_type", value["node_type"], repeats))
         elif isinstance(field, Number) and is_written(field):
             found.append((field.key, "", value / max(map(abs, field.usual or field.limits))))
         elif isinstance(field, Valued) and is_written(field):
-            found.append((field.key, str(value), 0.0))
+            found.append((field.key, str(value), repeats))
     return found
 
 
