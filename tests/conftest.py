@@ -1,6 +1,7 @@
 import io
 import json
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -31,6 +32,7 @@ def home(tmp_path_factory, model_cache, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     (folder / "cache").symlink_to(model_cache)
     monkeypatch.setenv("AGENTCHAT_HOME", str(folder))
+    monkeypatch.setenv("AGENTCHAT_DEBUG", "1")  # so that a bug cannot pass for a refusal
     return folder
 
 
@@ -104,6 +106,23 @@ def write(tmp_path):
         return tmp_path / name
 
     return write_file
+
+
+@pytest.fixture
+def nearly_full_disk():
+    """Inside it, no file can grow past 20 kB."""
+    resource = pytest.importorskip("resource")
+
+    @contextmanager
+    def limited():
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+    return limited
 
 
 @pytest.fixture

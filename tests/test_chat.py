@@ -125,13 +125,8 @@ def test_saving_in_each_format_and_never_over_a_file(hexacopter, tree_file, ask,
     assert "a.json already exists" in refused["error"]
 
 
-def test_a_full_disk_leaves_no_stump_of_a_saved_file(tree_file, ask, tmp_path):
-    resource = pytest.importorskip("resource")
+def test_a_full_disk_leaves_no_stump_of_a_saved_file(tree_file, ask, tmp_path, nearly_full_disk):
     ask("/evaluate", design=tree_file)
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
-    try:
+    with nearly_full_disk():
         [turn] = ask(f"/save {tmp_path}/big.stl", design=tree_file)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert "Cannot write" in turn["error"] and not (tmp_path / "big.stl").exists()

@@ -69,6 +69,19 @@ def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_checkpoint(small,
     assert all(weight.isfinite().all() for weight in torch.load(checkpoint)["weights"].values())
 
 
+def test_a_full_disk_stops_the_run_so_that_it_can_resume(small, run, tmp_path, nearly_full_disk, monkeypatch):
+    save = Trainer.save_checkpoint
+
+    def save_on_a_full_disk(*arguments):
+        with nearly_full_disk():
+            save(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Trainer, "save_checkpoint", save_on_a_full_disk)
+        assert "free some disk space" in run(*small, "--base", "compact", "--out", tmp_path / "m").err
+    assert "Saved the model" in run("finetune", "--out", tmp_path / "m", "--resume").out
+
+
 def test_two_processes_train_what_one_does(small, run, tmp_path):
     settings = [*small, "--base", str(storage.SHIPPED), "--out"]
     run(*settings, tmp_path / "one")

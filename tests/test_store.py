@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from agentchat import AgentchatError
 from agentchat.chat.conversation import Conversation, Turn
 from agentchat.chat.store import Store
 
@@ -75,6 +76,16 @@ def test_a_database_that_cannot_be_used_is_left_alone_and_the_chat_goes_on(damag
     outcome = run("ask", "/help")
     assert "I design" in outcome.out and "not saved" in outcome.err and words in outcome.err
     assert database.read_bytes() == before
+
+
+def test_a_full_disk_loses_no_stored_turn_and_the_next_save_catches_up(database, nearly_full_disk):
+    conversation = Store().latest()
+    conversation.add(Turn("long " * 20_000))
+    with nearly_full_disk(), pytest.raises(AgentchatError, match="Cannot use"):
+        Store().save(conversation)
+    assert len(Store().latest().turns) == 4
+    Store().save(conversation)
+    assert len(Store().latest().turns) == 5
 
 
 def test_a_home_that_cannot_be_written_is_named(write, monkeypatch, run):

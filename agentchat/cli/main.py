@@ -44,6 +44,13 @@ class Commands(click.Group):
             ctx.exit(EXIT_BAD_INPUT)
         except KeyboardInterrupt:
             ctx.exit(EXIT_INTERRUPTED)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            if os.environ.get("AGENTCHAT_DEBUG"):
+                raise
+            complain(f"{type(error).__name__}: {error} (AGENTCHAT_DEBUG=1 shows where)")
+            ctx.exit(EXIT_BAD_INPUT)
 
 
 @click.group(

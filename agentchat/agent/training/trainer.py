@@ -94,11 +94,14 @@ class Trainer:
         if self.accelerator.is_main_process:
             optimizers = [optimizer.state_dict() for optimizer in self.optimizers]
             partial = file.with_suffix(".partial")
-            with partial.open("wb") as stream:  # so that a full disk is an OSError
+            try:
                 torch.save(
                     {"step": self.step, "weights": self.learner.state_dict(), "optimizers": optimizers},
-                    stream,
+                    partial,
                 )
+            except RuntimeError:  # how torch reports a write that failed
+                partial.unlink(missing_ok=True)
+                raise AgentchatError(f"cannot write {file}; free some disk space, then --resume") from None
             partial.replace(file)
 
     def load_checkpoint(self, file: Path) -> None:
