@@ -23,7 +23,7 @@ MAX_MESSAGE_CHARS = 2000
 MOST_THREADS = 4
 MAX_MARKS = 40
 MAX_UNMARKED_PHRASES = 8  # An answer that has not ended by then is cut off.
-SURE_ENOUGH = 0.5  # Below this, the development set has more wrong readings than right ones.
+SURE_ENOUGH = 0.5  # Below this, the model thinks itself likelier wrong than right.
 
 
 @dataclass(frozen=True)
