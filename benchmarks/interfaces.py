@@ -64,9 +64,9 @@ def cases(folder: Path) -> list[tuple[str, str | None, list, object]]:
         ("compare × 10", "/compare 1 2 3 4 5 6 7 8 9 10", None, None),
         ("select", "go back to design 1", [], None),
         ("undo", "undo", None, None),
-        ("lookup", "tell me about the AT3530", [], None),
+        ("lookup", "tell me about the AT3530", ["ask", "tell me about the AT3530"], None),
         ("save as STL", "/save {folder}/{unique}.stl", [], None),
-        ("help", "what can you do?", [], None),
+        ("help", "what can you do?", ["ask", "what can you do?"], None),
     ]
 
 

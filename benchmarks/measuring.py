@@ -1,7 +1,6 @@
 """What the benchmarks share. Run them from the repository's root, as `python -m benchmarks.NAME`."""
 
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -12,20 +11,23 @@ from random import Random
 
 from agentchat.design.sampling import sample_tree
 
+# A child's peak memory starts from its parent's, so each command is started by a small process of its own.
+LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(status, time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
-def command(*arguments: object, runs: int = 1, python: bool = False) -> tuple[float, float]:
+
+def command(*arguments: object, runs: int = 1) -> tuple[float, float]:
     """The median seconds of a new process, and the peak megabytes of its largest process."""
-    seconds, peak_kb = [], 0
-    for _ in range(runs):
-        started = time.perf_counter()
-        words = [sys.executable, *([] if python else ["-m", "agentchat"]), *map(str, arguments)]
-        process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if os.waitstatus_to_exitcode(status) > 1:
-            raise SystemExit(f"failed: {words}")
-        seconds.append(time.perf_counter() - started)
-        peak_kb = max(peak_kb, usage.ru_maxrss)
-    return statistics.median(seconds), peak_kb / 1024
+    words = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "agentchat", *map(str, arguments)]
+    outcomes = [map(float, subprocess.check_output(words).split()) for _ in range(runs)]
+    statuses, seconds, peaks_kb = zip(*outcomes, strict=True)
+    if not set(statuses) <= {0, 1}:
+        raise SystemExit(f"failed: {arguments}")
+    return statistics.median(seconds), max(peaks_kb) / 1024
 
 
 def timed(work: Callable[[], object], runs: int = 3) -> float:
