@@ -44,7 +44,7 @@ def evaluate(
     model: Location | None = None,
 ) -> Result:
     """Whether the design flies, its figures, and why."""
-    return _check_and_evaluate(engine, model, payload_kg, altitude_m, [tree])[0]
+    return evaluate_valid(engine, model, payload_kg, altitude_m, [tree_from(tree)])[0]
 
 
 def evaluate_many(
@@ -56,14 +56,8 @@ def evaluate_many(
     model: Location | None = None,
 ) -> Iterator[Result]:
     """The results in order, as they come. It runs in this process; `agentchat evaluate` uses every core."""
-    for batch in batches(trees, BATCH_DESIGNS.get(engine, 1)):
-        yield from _check_and_evaluate(engine, model, payload_kg, altitude_m, batch)
-
-
-def _check_and_evaluate(
-    engine: str, model: Location | None, payload_kg: float, altitude_m: float, trees: list[Tree]
-) -> list[Result]:
-    return evaluate_valid(engine, model, payload_kg, altitude_m, [tree_from(tree) for tree in trees])
+    for batch in batches(map(tree_from, trees), BATCH_DESIGNS.get(engine, 1)):
+        yield from evaluate_valid(engine, model, payload_kg, altitude_m, batch)
 
 
 def evaluate_valid(

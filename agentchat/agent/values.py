@@ -74,6 +74,12 @@ def _attribute_field(kind: str, attribute: str) -> Choice:
 ATTRIBUTE_FIELDS = {kind: {a: _attribute_field(kind, a) for a in names} for kind, names in ATTRIBUTES.items()}
 
 
+def standard_scores(kind: str) -> np.ndarray:
+    """[part, constant], in the catalogue's order: the standard scores of the constants' logarithms."""
+    logs = np.log(np.array([part[1:] for part in CATALOGUE[kind].values()], float) + 1e-3)
+    return (logs - logs.mean(axis=0)) / logs.std(axis=0)
+
+
 def is_written(field: Field) -> bool:
     """Names, inert numbers and the fuselage's dimensions, which follow from the battery, are left out."""
     if isinstance(field, Number):

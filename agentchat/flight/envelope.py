@@ -29,6 +29,10 @@ def air_density(altitude_m: float) -> float:
     return SEA_LEVEL_DENSITY * cooling * math.exp(-max(altitude_m - TROPOPAUSE_M, 0) / 6341.6)
 
 
+def are_steady(trims: Records) -> np.ndarray:
+    return (trims["residual"] < 1) & (trims["wing_load"] <= 1)
+
+
 class Envelope:
     """Each figure is worked out when it is first asked for."""
 
@@ -47,7 +51,7 @@ class Envelope:
 
     @cached_property
     def steady(self) -> np.ndarray:
-        return (self.trims["residual"] < 1) & (self.trims["wing_load"] <= 1)
+        return are_steady(self.trims)
 
     @cached_property
     def scaled_hover(self) -> tuple[float, bool]:

@@ -12,7 +12,7 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import nn
 
-from agentchat.agent.values import Valued, is_written
+from agentchat.agent.values import Valued, is_written, standard_scores
 from agentchat.design.grammar import NODES, Child, Number, Tree
 from agentchat.design.parts import AIRFOILS, CATALOGUE, SERVOS
 from agentchat.design.tree import slots
@@ -67,10 +67,10 @@ def new_vocabulary(trees: Sequence[Tree]) -> list[str]:
 def _attributes(vocabulary: list[str]) -> torch.Tensor:
     """[word, attribute]: a part's catalogue constants as standard scores of their logarithms."""
     blocks = []
-    for parts in CATALOGUE.values():
-        logs = np.log(np.array([part[1:] for part in parts.values()], float) + 1e-3)
-        scores = dict(zip(parts, (logs - logs.mean(axis=0)) / logs.std(axis=0), strict=True))
-        blocks.append([scores.get(word, np.zeros(logs.shape[1])) for word in vocabulary])
+    for kind, parts in CATALOGUE.items():
+        scores = standard_scores(kind)
+        by_name = dict(zip(parts, scores, strict=True))
+        blocks.append([by_name.get(word, np.zeros(scores.shape[1])) for word in vocabulary])
     return torch.from_numpy(np.hstack(blocks)).float()
 
 

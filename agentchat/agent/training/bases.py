@@ -14,7 +14,7 @@ from agentchat.agent import storage
 from agentchat.agent.codecs import END, PAD, Codec, CompactCodec, TextCodec, all_fields, token_name
 from agentchat.agent.tasks import TaskWeights
 from agentchat.agent.training.run_folder import Job
-from agentchat.agent.values import is_numeric, options
+from agentchat.agent.values import is_numeric, options, standard_scores
 from agentchat.design.parts import CATALOGUE
 from agentchat.errors import AgentchatError
 from agentchat.locations import cache_dir
@@ -142,9 +142,7 @@ def token_features(codec: CompactCodec) -> torch.Tensor:
                 1 + waves
             )
         elif (kind := getattr(field, "noun", "")) in CATALOGUE:
-            logs = np.log(np.array([part[1:] for part in CATALOGUE[kind].values()], float) + 1e-3)
-            scores = (logs - logs.mean(axis=0)) / logs.std(axis=0)
-            blocks[names] = np.column_stack([np.ones(len(names)), scores / 2])
+            blocks[names] = np.column_stack([np.ones(len(names)), standard_scores(kind) / 2])
     features = np.zeros((len(codec.vocabulary), sum(block.shape[1] for block in blocks.values())), np.float32)
     column = 0
     for names, block in blocks.items():

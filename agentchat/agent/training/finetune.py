@@ -61,7 +61,7 @@ class Run:
             model, codec = bases.load_base(str(job.base))
         recipe = bases.recipe_for(job, codec, self.accelerator.device)
         if self.is_main:
-            self._prepare_samples(job, recipe, codec, make_samples, is_resumed)
+            self._prepare_samples(job, recipe, make_samples, is_resumed)
         self.accelerator.wait_for_everyone()
 
         self.progress("Reading the designs", None)
@@ -80,9 +80,7 @@ class Run:
         self.accelerator.wait_for_everyone()
         self.accelerator.end_training()
 
-    def _prepare_samples(
-        self, job: Job, recipe: bases.Recipe, codec: Codec, make: MakeSamples, is_resumed: bool
-    ) -> None:
+    def _prepare_samples(self, job: Job, recipe: bases.Recipe, make: MakeSamples, is_resumed: bool) -> None:
         if is_resumed and self.files.has_samples("train") and self.files.has_samples("val"):
             return
         wanted = recipe.steps * recipe.batch_size // EXAMPLES_A_SYNTHETIC_DESIGN

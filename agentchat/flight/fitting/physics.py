@@ -10,6 +10,7 @@ from agentchat.design.sources import Labelled
 from agentchat.flight.aircraft import Aircraft
 from agentchat.flight.assembly import Assembly
 from agentchat.flight.constants import BODY_GUESS, WING_GUESS, Constants
+from agentchat.flight.envelope import are_steady
 from agentchat.flight.forces import TOP_SPEED_MPS
 from agentchat.progress import Progress
 
@@ -41,7 +42,7 @@ class _Case:
 
     def loss(self, constants: Constants) -> float:
         trims = self.aircraft.sweep(constants)
-        steady = (trims["residual"] < 1) & (trims["wing_load"] <= 1)
+        steady = are_steady(trims)
         errors = [(max(steady.nonzero()[0], default=0) - self.top_mps) / TYPICAL_SPEED_ERROR_MPS]
         for speed, time_s in self.times_s.items():
             ratio = self.aircraft.flight_time_s(trims["current_a"][speed]) / time_s
