@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, Literal
 
 from agentchat import flight
-from agentchat.chat.tools import Call, validate
+from agentchat.calls import Call, validate
 from agentchat.design.grammar import Tree
 from agentchat.design.reading import read_tree, tree_from
 from agentchat.design.sequence import to_sequence as to_sequence

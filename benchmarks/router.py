@@ -15,10 +15,10 @@ from typing import Any
 
 import click
 
-from agentchat.chat.router import Router
-from agentchat.chat.router.convert import write_gguf
-from agentchat.chat.router.download import download_base
-from agentchat.chat.tools import Call
+from agentchat.reader import Router
+from agentchat.reader.convert import write_gguf
+from agentchat.reader.download import download_base
+from agentchat.calls import Call
 from agentchat.locations import WEIGHTS
 from agentchat.progress import no_progress
 

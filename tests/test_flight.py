@@ -15,7 +15,7 @@ from agentchat.design.sampling import sample_tree
 from agentchat.design.tree import counts, replaced, slots
 from agentchat.designer.shaping import with_parts
 from agentchat.flight import evaluation
-from agentchat.flight.envelope import air_density
+from agentchat.worlds.aircraftverse.envelope import air_density
 
 seeds = st.integers(0, 10**6)
 

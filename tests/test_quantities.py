@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentchat import AgentchatError
-from agentchat.chat.quantities import NAMES, find_quantities, parse_bound, parse_quantity
-from agentchat.chat.router.marks import find_marks
-from agentchat.design.lookup import search
+from agentchat.reader.quantities import NAMES, find_quantities, parse_bound, parse_quantity
+from agentchat.reader.marks import find_marks
+from agentchat.parts.lookup import search
 
 
 @pytest.mark.parametrize(

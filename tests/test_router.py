@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from agentchat import AgentchatError
-from agentchat.chat.router import Router, routing
-from agentchat.chat.router.convert import write_gguf
-from agentchat.chat.router.download import DEFAULT_BASE, download_base
-from agentchat.chat.tools import Call, validate
+from agentchat.reader import Router, routing
+from agentchat.reader.convert import write_gguf
+from agentchat.reader.download import DEFAULT_BASE, download_base
+from agentchat.calls import Call, validate
 from agentchat.progress import Cancelled, no_progress
 from benchmarks.router import is_right
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from agentchat.agent.values import SOUND, Item, figure_items, item, part_items, tree_items
 from agentchat.design.figures import flies
 from agentchat.design.grammar import MASK, Child, Tree
-from agentchat.design.parts import CATALOGUE
+from agentchat.parts.records import CATALOGUE
 from agentchat.errors import AgentchatError
 
 GENERATE = "<|generate_design|>"

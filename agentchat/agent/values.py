@@ -19,7 +19,7 @@ from agentchat.design.grammar import (
     Text,
     Tree,
 )
-from agentchat.design.parts import CATALOGUE
+from agentchat.parts.records import CATALOGUE
 from agentchat.design.tree import TreePath, slots
 
 Valued = Number | Choice | Child

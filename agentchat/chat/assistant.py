@@ -10,8 +10,8 @@ from agentchat.chat.attachments import cut_tree_paths
 from agentchat.chat.conversation import Conversation, Turn
 from agentchat.chat.handlers import Context, run
 from agentchat.chat.phrasing import describe_call, unused_note
-from agentchat.chat.router import Router, Routing
-from agentchat.chat.tools import Call, validate
+from agentchat.reader import Router, Routing
+from agentchat.calls import Call, validate
 from agentchat.design.grammar import Tree
 from agentchat.design.reading import cut_trees
 from agentchat.design.sources import read_one

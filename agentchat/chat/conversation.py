@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from agentchat.chat.tools import Call
+from agentchat.calls import Call
 from agentchat.design.tree import TreePath
 from agentchat.designer.request import Request
 from agentchat.flight.result import Result

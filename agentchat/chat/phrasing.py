@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from agentchat.chat.tools import Call
+from agentchat.calls import Call
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES, show
 from agentchat.design.grammar import Tree
-from agentchat.design.lookup import short_name
-from agentchat.design.parts import CATALOGUE
+from agentchat.parts.lookup import short_name
+from agentchat.parts.records import CATALOGUE
 from agentchat.design.tree import leaves, parts_used
 from agentchat.designer.request import Bound
 from agentchat.flight.result import Result

@@ -3,10 +3,10 @@
 import re
 from typing import Any, NamedTuple
 
-from agentchat.chat.quantities import parse_bound, parse_quantity
-from agentchat.chat.tools import TOOLS, Call, validate
+from agentchat.reader.quantities import parse_bound, parse_quantity
+from agentchat.calls import TOOLS, Call, validate
 from agentchat.design.figures import FIGURE_NAMES, FIGURES
-from agentchat.design.parts import CATALOGUE
+from agentchat.parts.records import CATALOGUE
 from agentchat.design.validation import nearest
 from agentchat.errors import AgentchatError
 

@@ -30,7 +30,7 @@ class Quantity(click.ParamType):
         self.name = name
 
     def read(self, text: str) -> Any:
-        from agentchat.chat.quantities import parse_quantity
+        from agentchat.reader.quantities import parse_quantity
 
         return parse_quantity(text, self.name)
 
@@ -45,7 +45,7 @@ class Range(Quantity):
     """`150`, `150..`, `..150` or `100..200`."""
 
     def read(self, text: str) -> Any:
-        from agentchat.chat.quantities import parse_bound
+        from agentchat.reader.quantities import parse_bound
 
         return parse_bound(text, self.name)
 

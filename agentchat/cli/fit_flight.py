@@ -23,7 +23,7 @@ def fit_flight(
       agentchat fit-flight --data train.jsonl.gz --val val.jsonl.gz --out agentchat/weights/flight --overwrite
     """
     from agentchat.dataset.splits import train_and_val
-    from agentchat.flight.fitting.refit import refit
+    from agentchat.worlds.aircraftverse.fitting.refit import refit
     from agentchat.views.accuracy import accuracy_view
 
     common.prepare_out(out, overwrite)

@@ -83,7 +83,7 @@ def _report_figures(
     records: list["Labelled"], engine: str, model: Path | None, plots: Path | None, as_json: bool
 ) -> None:
     from agentchat import api
-    from agentchat.flight.accuracy import accuracy
+    from agentchat.worlds.aircraftverse.accuracy import accuracy
     from agentchat.machine import batches
     from agentchat.views.accuracy import accuracy_view, save_plots, tasks_view
 

@@ -72,9 +72,9 @@ def train_router(
     Example:
       agentchat train-router --out agentchat/weights/router --minutes 45 --overwrite
     """
-    from agentchat.chat.router.adapter import read_adapter
-    from agentchat.chat.router.download import download_base
-    from agentchat.chat.router.training import Settings, train
+    from agentchat.reader.adapter import read_adapter
+    from agentchat.reader.download import download_base
+    from agentchat.reader.training import Settings, train
 
     base = f"HuggingFaceTB/SmolLM2-{base}-Instruct"
     adapter = read_adapter(start) if start else None

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Literal
 
 from agentchat.design.grammar import DUAL_BATTERY, MASK, SINGLE_BATTERY, Tree
-from agentchat.design.parts import BATTERIES, SENSORS
+from agentchat.parts.records import BATTERIES, SENSORS
 
 Layout = Literal["single", "side_by_side", "end_to_end"]
 LAYOUTS: tuple[Layout, ...] = ("single", "side_by_side", "end_to_end")

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from agentchat.design.parts import AIRFOILS, BATTERIES, MOTORS, PROPELLERS, SENSORS, SERVOS
+from agentchat.parts.records import AIRFOILS, BATTERIES, MOTORS, PROPELLERS, SENSORS, SERVOS
 
 Tree = dict[str, Any]
 

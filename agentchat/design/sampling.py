@@ -20,7 +20,7 @@ from agentchat.design.grammar import (
     Text,
     Tree,
 )
-from agentchat.design.parts import BATTERIES, MOTORS, PROPELLERS
+from agentchat.parts.records import BATTERIES, MOTORS, PROPELLERS
 from agentchat.design.tree import counts
 
 MAX_COPIES = 16  # no joint multiplies an arm beyond this

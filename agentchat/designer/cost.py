@@ -14,7 +14,7 @@ import numpy as np
 
 from agentchat.design.figures import FIGURES
 from agentchat.design.grammar import Tree
-from agentchat.design.parts import BATTERIES, MOTORS, PROPELLERS
+from agentchat.parts.records import BATTERIES, MOTORS, PROPELLERS
 from agentchat.design.tree import changed_paths, parts_used
 from agentchat.designer.request import Request
 from agentchat.designer.shaping import main_parts, skeleton

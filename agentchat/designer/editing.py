@@ -6,8 +6,8 @@ from typing import Any
 from agentchat import flight
 from agentchat.design.fuselage import fitted_body
 from agentchat.design.grammar import BODY, MASK, PART_FIELDS, WING_CHORDS, WING_SPAN, Tree
-from agentchat.design.lookup import SIZES, resolve
-from agentchat.design.parts import CATALOGUE
+from agentchat.parts.lookup import SIZES, resolve
+from agentchat.parts.records import CATALOGUE
 from agentchat.design.tree import battery_count, battery_name, replaced, slots
 from agentchat.design.validation import validate
 from agentchat.designer import shaping

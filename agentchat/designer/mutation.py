@@ -6,7 +6,7 @@ from functools import cache
 from random import Random
 
 from agentchat.design.grammar import BODY, Child, Choice, Number, Tree
-from agentchat.design.parts import CATALOGUE
+from agentchat.parts.records import CATALOGUE
 from agentchat.design.tree import Slot, battery_count, replaced
 from agentchat.designer import shaping
 from agentchat.designer.frames import arms_for

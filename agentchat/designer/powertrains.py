@@ -11,11 +11,11 @@ import numpy as np
 
 from agentchat import flight
 from agentchat.design.fuselage import fitted_body
-from agentchat.design.parts import BATTERIES, CATALOGUE
-from agentchat.flight.aircraft import SEA_LEVEL_DENSITY, USABLE_CHARGE
+from agentchat.parts.records import BATTERIES, CATALOGUE
+from agentchat.worlds.aircraftverse.aircraft import SEA_LEVEL_DENSITY, USABLE_CHARGE
 from agentchat.flight.components import SHAFT_PLAY_MM
-from agentchat.flight.core import fuselage_mass_kg
-from agentchat.flight.forces import GRAVITY_MPS2, TOP_SPEED_MPS
+from agentchat.worlds.aircraftverse.core import fuselage_mass_kg
+from agentchat.worlds.aircraftverse.forces import GRAVITY_MPS2, TOP_SPEED_MPS
 from agentchat.flight.trim import CONTROLLER_EFFICIENCY
 
 DRAG_AREA_M2 = 0.09

@@ -7,7 +7,7 @@ from typing import Any
 
 from agentchat.design.figures import FIGURES, show
 from agentchat.design.grammar import Tree
-from agentchat.design.lookup import resolve, short_name
+from agentchat.parts.lookup import resolve, short_name
 from agentchat.design.tree import parts_used
 from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result

@@ -6,7 +6,7 @@ import numpy as np
 
 from agentchat import flight
 from agentchat.design.grammar import Tree
-from agentchat.design.parts import CATALOGUE
+from agentchat.parts.records import CATALOGUE
 from agentchat.designer import shaping
 from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result

@@ -12,7 +12,7 @@ import numpy as np
 
 from agentchat import flight
 from agentchat.design.grammar import BODY, PART_FIELDS, Tree
-from agentchat.design.parts import BATTERIES, CATALOGUE, PROPELLERS
+from agentchat.parts.records import BATTERIES, CATALOGUE, PROPELLERS
 from agentchat.design.tree import battery_count, battery_name
 from agentchat.designer import powertrains, shaping
 from agentchat.designer.cost import UNLIKELY, UNMET, Cost

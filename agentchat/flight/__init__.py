@@ -10,8 +10,8 @@ from agentchat.flight.result import Collision, HoverCheck, Result, SpeedPoint
 
 if TYPE_CHECKING:
     from agentchat.flight.assembly import Assembly, assemble
-    from agentchat.flight.evaluation import check_hover, evaluate, speed_table
-    from agentchat.flight.propellers import static_coefficients
+    from agentchat.worlds.aircraftverse.evaluation import check_hover, evaluate, speed_table
+    from agentchat.worlds.aircraftverse.propellers import static_coefficients
 
 __all__ = [
     "Assembly",
@@ -27,16 +27,16 @@ __all__ = [
 ]
 
 _LATE_MODULES = {
-    "Assembly": "assembly",
-    "assemble": "assembly",
-    "check_hover": "evaluation",
-    "evaluate": "evaluation",
-    "speed_table": "evaluation",
-    "static_coefficients": "propellers",
+    "Assembly": "flight.assembly",
+    "assemble": "flight.assembly",
+    "check_hover": "worlds.aircraftverse.evaluation",
+    "evaluate": "worlds.aircraftverse.evaluation",
+    "speed_table": "worlds.aircraftverse.evaluation",
+    "static_coefficients": "worlds.aircraftverse.propellers",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name not in _LATE_MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_LATE_MODULES[name]}"), name)
+    return getattr(import_module(f"agentchat.{_LATE_MODULES[name]}"), name)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from agentchat.design.grammar import Tree
-from agentchat.design.parts import BATTERIES
+from agentchat.parts.records import BATTERIES
 from agentchat.flight.compiled import Floats, Records
-from agentchat.flight.core import CARGO_KG, SHAVED_MM
+from agentchat.worlds.aircraftverse.core import CARGO_KG, SHAVED_MM
 from agentchat.flight.overlap import mark_overlaps
 from agentchat.flight.pieces import (
     BATTERY,

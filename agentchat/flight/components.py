@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from agentchat.design.grammar import Tree
-from agentchat.design.parts import MOTORS, PROPELLERS, SERVOS
+from agentchat.parts.records import MOTORS, PROPELLERS, SERVOS
 from agentchat.flight import pieces
 from agentchat.flight.pieces import AIRFOIL_AXIS, OUTSIDE_MOUNT, PIECE
 from agentchat.flight.vectors import FORWARD, ORIGIN, RIGHT, Vector, scaled, turned

@@ -8,10 +8,10 @@ import struct
 from typing import NamedTuple
 
 from agentchat.design.grammar import NODES, Child, Tree
-from agentchat.design.parts import MOTORS
+from agentchat.parts.records import MOTORS
 from agentchat.flight import components
 from agentchat.flight.components import FLANGE_HEIGHT_MM, HUB_HALF_MM, Clash, Component, Part, Planform
-from agentchat.flight.core import core
+from agentchat.worlds.aircraftverse.core import core
 from agentchat.flight.pieces import FRAME, OUTSIDE_MOUNT, to_world
 from agentchat.flight.vectors import (
     DOWN,

@@ -7,7 +7,7 @@ has more rotors than it needs, they share the work evenly.
 import math
 
 from agentchat.flight.compiled import Floats, Layout, Record, Records, helper, kernel
-from agentchat.flight.forces import (
+from agentchat.worlds.aircraftverse.forces import (
     AXES,
     BODY,
     GRAVITY_MPS2,

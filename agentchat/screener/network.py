@@ -14,7 +14,7 @@ from torch import nn
 
 from agentchat.agent.values import Valued, is_written, standard_scores
 from agentchat.design.grammar import NODES, Child, Number, Tree
-from agentchat.design.parts import AIRFOILS, CATALOGUE, SERVOS
+from agentchat.parts.records import AIRFOILS, CATALOGUE, SERVOS
 from agentchat.design.tree import slots
 from agentchat.errors import AgentchatError
 from agentchat.locations import WEIGHTS

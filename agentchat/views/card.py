@@ -10,7 +10,7 @@ from rich.text import Text
 
 from agentchat.chat.phrasing import parts_list
 from agentchat.design.figures import FIGURES, show
-from agentchat.design.parts import CATALOGUE
+from agentchat.parts.records import CATALOGUE
 from agentchat.designer.request import Request
 from agentchat.flight.result import Result
 from agentchat.views import styles

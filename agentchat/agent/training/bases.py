@@ -15,7 +15,7 @@ from agentchat.agent.codecs import END, PAD, Codec, CompactCodec, TextCodec, all
 from agentchat.agent.tasks import TaskWeights
 from agentchat.agent.training.run_folder import Job
 from agentchat.agent.values import is_numeric, options, standard_scores
-from agentchat.design.parts import CATALOGUE
+from agentchat.parts.records import CATALOGUE
 from agentchat.errors import AgentchatError
 from agentchat.locations import cache_dir
 

@@ -23,7 +23,7 @@ from agentchat.agent.training.trainer import Trainer
 from agentchat.agent.values import tree_items
 from agentchat.design.figures import FLIGHT_FIGURES
 from agentchat.design.sources import Labelled
-from agentchat.flight.accuracy import accuracy
+from agentchat.worlds.aircraftverse.accuracy import accuracy
 from agentchat.progress import Progress, no_progress
 
 TIMED_STEPS = 5

@@ -6,7 +6,7 @@ from typing import Any
 from agentchat import flight
 from agentchat.chat.handlers import designing, facts, history, saving, studies
 from agentchat.chat.handlers.context import Context
-from agentchat.chat.tools import Call
+from agentchat.calls import Call
 from agentchat.design.grammar import Tree
 from agentchat.design.tree import masked_paths
 from agentchat.designer.request import Request

@@ -9,7 +9,7 @@ from agentchat.chat.conversation import Design
 from agentchat.chat.handlers.context import Context
 from agentchat.design.figures import FIGURES
 from agentchat.design.grammar import Tree
-from agentchat.design.parts import CATALOGUE
+from agentchat.parts.records import CATALOGUE
 from agentchat.design.tree import changed_paths, masked_paths
 from agentchat.designer.request import Request
 from agentchat.designer.soundness import faults

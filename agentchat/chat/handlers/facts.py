@@ -4,7 +4,7 @@ from typing import Any
 
 from agentchat.chat.conversation import Table
 from agentchat.chat.handlers.context import Context
-from agentchat.design.lookup import KINDS, MM_PER_INCH, search, short_name
+from agentchat.parts.lookup import KINDS, MM_PER_INCH, search, short_name
 
 MOST_ROWS = 30
 EXAMPLES = (

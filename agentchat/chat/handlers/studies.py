@@ -8,8 +8,8 @@ from agentchat.chat import phrasing
 from agentchat.chat.conversation import Design, Plot, Table
 from agentchat.chat.handlers.context import Context
 from agentchat.design.figures import FIGURES, show
-from agentchat.design.lookup import SIZES, short_name
-from agentchat.design.parts import CATALOGUE
+from agentchat.parts.lookup import SIZES, short_name
+from agentchat.parts.records import CATALOGUE
 from agentchat.design.tree import parts_used
 from agentchat.designer.soundness import faults
 from agentchat.errors import AgentchatError

@@ -1,0 +1,1 @@
+"""What AircraftVerse's simulator would say of a design."""

@@ -1,0 +1,96 @@
+"""Warnings: where the simulator is kinder to a design than reality, or has seen nothing like it."""
+
+from agentchat.design.grammar import ARM, WING_CHORDS, WING_SPAN, Tree
+from agentchat.parts.records import MOTORS, Motor
+from agentchat.flight.assembly import Assembly
+from agentchat.flight.components import TUBE_KG_PER_MM
+from agentchat.flight.pieces import TUBE
+from agentchat.worlds.aircraftverse.reasons import NAMED_AT_MOST, listed
+from agentchat.flight.result import Collision
+
+# The extremes of AircraftVerse.
+HEAVIEST_KG = 36
+MOST_ROTORS = 16
+MOST_WINGS = 12
+LARGEST_FUSELAGE_MM = {"length": 560, "horzDiameter": 810, "vertDiameter": 360}
+FAR = 1.25  # how many times beyond an extreme counts as far
+
+
+def overvolted_motors(assembly: Assembly) -> list[Motor]:
+    motors = (MOTORS[name] for name in dict.fromkeys(rotor.motor for rotor in assembly.rotors))
+    return [motor for motor in motors if motor.max_cells < assembly.battery.cells]
+
+
+def _describe(assembly: Assembly, collision: Collision) -> str:
+    pair = f"the {collision.first_name} and the {collision.second_name}"
+    if collision.cause:
+        return f"{pair} ({collision.cause})"
+    overlap_mm = assembly.disc_overlap_mm(collision)
+    return f"{pair} overlap" + (f" by {max(overlap_mm, 1):,.0f} mm" if overlap_mm is not None else "")
+
+
+def _interferences(assembly: Assembly) -> list[str]:
+    avoidable = [collision for collision in assembly.collisions if not collision.own_mounting]
+    warnings = []
+    if count := len(avoidable):
+        discs = {rotor.part for rotor in assembly.rotors}  # the worst in practice, so they are named first
+        avoidable.sort(key=lambda collision: -(collision.first in discs) - (collision.second in discs))
+        named = "; ".join(_describe(assembly, collision) for collision in avoidable[:NAMED_AT_MOST])
+        rest = f"; and {count - NAMED_AT_MOST} more" if count > NAMED_AT_MOST else ""
+        warnings.append(f"Parts collide, which the simulator ignores in flight: {named}{rest}.")
+    if count < len(assembly.collisions):
+        warnings.append(
+            "Each wing counts one interference with its own servo, which no winged design avoids."
+        )
+    return warnings
+
+
+def _far_from_data(tree: Tree, assembly: Assembly) -> list[str]:
+    """What lies well outside the designs that the model was fitted to."""
+    tubes_kg = [part.mass_kg for part in assembly.placement.parts if part.kind == TUBE]
+    fuselage = tree["fuselageWithComponents"]["fuselage"]
+    sizes = [
+        ("a mass of {:,.0f} kg", assembly.mass_kg, (0, HEAVIEST_KG)),
+        ("{} propellers", len(assembly.rotors), (0, MOST_ROTORS / FAR)),
+        ("{} wings", len(assembly.wings), (0, MOST_WINGS / FAR)),
+        ("an arm of {:,.0f} mm", max(tubes_kg) / TUBE_KG_PER_MM, ARM.usual),
+        ("an arm of {:,.0f} mm", min(tubes_kg) / TUBE_KG_PER_MM, ARM.usual),
+    ]
+    sizes += [
+        ("a fuselage {:,.0f} mm across", fuselage[key], (0, most))
+        for key, most in LARGEST_FUSELAGE_MM.items()
+    ]
+    for wing in assembly.wings:
+        sizes.append(("a wing span of {:,.0f} mm", wing.fields[WING_SPAN.key], WING_SPAN.usual))
+        sizes += [
+            ("a wing chord of {:,.0f} mm", wing.fields[chord.key], chord.usual) for chord in WING_CHORDS
+        ]
+    far = [
+        words.format(size)
+        for words, size, usual in sizes
+        if usual and not usual[0] / FAR <= size <= usual[1] * FAR
+    ]
+    return list(dict.fromkeys(far))
+
+
+def warnings_for(tree: Tree, assembly: Assembly, battery_load: float) -> list[str]:
+    battery, warnings = assembly.battery, []
+    if battery_load > 1:
+        warnings.append(
+            f"The battery would give {battery_load * battery.max_current_a:,.0f} A but is rated for "
+            f"{battery.max_current_a:,.0f} A. The simulator allows that; a real battery would overheat."
+        )
+    warnings += [
+        f"The {motor.name} motor is rated for {motor.max_cells} cells and the battery has {battery.cells}. "
+        "The simulator allows that; a real motor may burn out."
+        for motor in overvolted_motors(assembly)
+    ]
+    if assembly.battery_count > 1:
+        warnings.append(
+            f"The second battery adds {battery.mass_kg * 1000:,.0f} g but no capacity in the simulator. "
+            "Wired in, a real one would lengthen the flight."
+        )
+    warnings += _interferences(assembly)
+    if far := _far_from_data(tree, assembly):
+        warnings.append(f"With {listed(far)}, it is far from the data, so trust these figures less.")
+    return warnings

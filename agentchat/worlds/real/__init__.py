@@ -1,0 +1,1 @@
+"""What an aircraft that people build would do in real air."""
