@@ -1,4 +1,4 @@
-"""The grammar of AircraftVerse design trees, as one table: `NODES`.
+"""The grammar of design trees in both worlds, as one table: `NODES`.
 
 A tree is a plain dict in AircraftVerse's own form. Fields are listed in the order that its files use.
 """
@@ -11,6 +11,9 @@ from agentchat.parts.records import AIRFOILS, BATTERIES, MOTORS, PROPELLERS, SEN
 
 Tree = dict[str, Any]
 
+REAL, AIRCRAFTVERSE = "real", "aircraftverse"
+WORLD_NAMES = (REAL, AIRCRAFTVERSE)
+REAL_FORMAT_VERSION = 1
 MASK = "<mask>"
 MAX_LENGTH_MM = 10_000
 MAX_DEPTH = 24  # segments within segments
@@ -31,6 +34,7 @@ class Number:
     usual: tuple[float, float] | None = None  # the range that is sampled; None for the computed fuselage
     favourites: tuple[tuple[float, float], ...] = ()  # exact values, each with its chance
     inert: bool = False  # the simulator ignores it
+    optional: bool = False  # 0 if it is left out
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +57,7 @@ class Child:
     """A nested object whose `node_type` picks its fields."""
 
     key: str
-    kind: str = "segment"  # or "hub", or "fuselage"
+    kind: str = "segment"  # a key of `NODE_TYPES`
     copies: int = 1  # how often symmetry repeats it
     # On a hub: each copy's azimuth in degrees and side class (R, L, F or B). An azimuth of None is
     # half the hub's `angle`, positive for R and negative for L.
@@ -107,6 +111,10 @@ def _fuselage(*batteries: str) -> Node:
     return Node("fuselage", (battery, Group("fuselage", (*sizes, *places))), chance=(len(batteries),) * 2)
 
 
+def _star(arms: int) -> Node:
+    return Node("real hub", (Child("mainSegment", "arm", copies=arms),))
+
+
 MOTOR_TYPE = Choice("motorType", "motor", MOTORS)
 PROPELLER_TYPE = Choice("propType", "propeller", PROPELLERS)
 BATTERY_TYPE = Choice("batteryType", "battery", BATTERIES)
@@ -152,6 +160,22 @@ WING = (
 SINGLE_BATTERY = "SingleBatteryFuselageWithComponents"
 DUAL_BATTERY = "DualBatteryFuselageWithComponents"
 
+# The real world's own. A pusher's parts are fields apart, so that choosing the lift rotors' leaves them be.
+STAR_HUBS = {arms: f"StarHub{arms}" for arms in (*range(3, 13), 16)}
+QUADPLANE_HUB, ROTOR_ARM, COAXIAL_ARM, PLATE_BODY = "QuadplaneHub", "RotorArm", "CoaxialArm", "PlateBody"
+MOST_BATTERIES = 12
+REACH = _length("armLength", (40, 1400))  # from the aircraft's centre to the motor
+PUSHER_FIELDS = {
+    "motor": Choice("motorType", "motor", MOTORS),
+    "propeller": Choice("propType", "propeller", PROPELLERS),
+}
+PUSHER = Group("pusher", (Group("motor", (PUSHER_FIELDS["motor"],)), Group("prop", (PUSHER_FIELDS["propeller"],))))
+PLANE_SPAN = Number("span", "mm", (100, MAX_LENGTH_MM), (700, 5000))  # from tip to tip
+PLANE_CHORD = Number("chord", "mm", (20, 2000), (90, 600))
+PLANE_WING = Group("wing", (Choice("nacaProfile", "NACA profile", AIRFOILS), PLANE_SPAN, PLANE_CHORD))
+BATTERY_COUNT = Choice("batteryCount", "battery count", range(1, MOST_BATTERIES + 1))
+EXTRA_MASS = Number("extraMass", "kg", (-1000, 1000), optional=True)  # a weighed mass less the estimate
+
 NODES: dict[str, Node] = {
     "ConnectedHub2_Sym_Wide": _hub(main="90R 270L"),
     "ConnectedHub3_2_1": _hub(FORK, center="180F", main="R L"),
@@ -182,16 +206,27 @@ NODES: dict[str, Node] = {
     "BranchWithTopSegment_Asym": _joint(ARM, FORK, Child("leftSegment"), Child("rightSegment"), TOP),
     SINGLE_BATTERY: _fuselage("battery"),
     DUAL_BATTERY: _fuselage("battery1", "battery2"),
+    **{name: _star(arms) for arms, name in STAR_HUBS.items()},
+    QUADPLANE_HUB: Node(
+        "real hub", (Child("mainSegment", "arm", copies=4), PLANE_WING, PUSHER), propellers=1, wings=2
+    ),
+    ROTOR_ARM: Node("arm", (REACH, *ROTOR), propellers=1),
+    COAXIAL_ARM: Node("arm", (REACH, *ROTOR), propellers=2),
+    PLATE_BODY: Node("body", (Group("battery", (BATTERY_TYPE,)), BATTERY_COUNT, EXTRA_MASS)),
 }
 
 HUB = Child("hub", "hub")
 BODY = Child("fuselageWithComponents", "fuselage")
 ROOT: tuple[Field, ...] = (Text("generator_version", "UAV2_gen12"), Text("name", "design"), HUB, BODY)
 
+REAL_ROOT: tuple[Field, ...] = (Text("name", "design"), Child(HUB.key, "real hub"), Child(BODY.key, "body"))
+ROOTS = {AIRCRAFTVERSE: ROOT, REAL: REAL_ROOT}
+
 NODE_TYPES = {
     kind: tuple(name for name, node in NODES.items() if node.kind == kind)
-    for kind in ("hub", "segment", "fuselage")
+    for kind in ("hub", "segment", "fuselage", "real hub", "arm", "body")
 }
+NODE_TYPES["real hub"] += NODE_TYPES["hub"]  # AircraftVerse's frames can be built too
 # The published schema allows these, but no design uses them, so their geometry is unknown.
 UNSUPPORTED_NODE_TYPES = (
     "ConnectedHub2_Asym",
@@ -202,6 +237,15 @@ UNSUPPORTED_NODE_TYPES = (
     "ConnectedHub5_Sym",
     "RotatedArmSegment",
 )
+
+
+def world_name(tree: Tree) -> str:
+    return tree.get("world", AIRCRAFTVERSE)
+
+
+def real_tree(fields: Tree) -> Tree:
+    """A real tree with this hub and body."""
+    return {"world": REAL, "format_version": REAL_FORMAT_VERSION, "name": "design", **fields}
 
 
 def types_with_keys(kind: str, node: Tree) -> tuple[str, ...]:

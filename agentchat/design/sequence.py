@@ -3,15 +3,18 @@
 from typing import Any
 
 from agentchat.design.cursor import EMPTY_TREE
-from agentchat.design.grammar import MAX_DEPTH, MAX_SEGMENTS, NODE_TYPES, Child, Text, Tree
+from agentchat.design.grammar import MAX_DEPTH, MAX_SEGMENTS, NODE_TYPES, REAL, Child, Text, Tree, world_name
 from agentchat.design.tree import leaves
 from agentchat.design.validation import TreeError, nearest, quote
+from agentchat.errors import AgentchatError
 
 MAX_ENTRIES = 16 * MAX_SEGMENTS  # a wing, the largest segment, has fewer than 16 values
 
 
 def to_sequence(tree: Tree) -> list[dict[str, Any]]:
     """The tree in the form of `design_seq.json`."""
+    if world_name(tree) == REAL:
+        raise AgentchatError("design_seq.json is AircraftVerse's form, and cannot hold a real design")
     return [{path[-1]: value} for path, value in leaves(tree)]
 
 

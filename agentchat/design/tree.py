@@ -4,16 +4,18 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from agentchat.design.grammar import (
+    COAXIAL_ARM,
     DUAL_BATTERY,
     MASK,
     NODES,
     PART_FIELDS,
-    ROOT,
+    ROOTS,
     Child,
     Field,
     Group,
     Tree,
     types_with_keys,
+    world_name,
 )
 
 TreePath = tuple[str, ...]
@@ -47,7 +49,7 @@ def slots(tree: Tree) -> list[Slot]:
             if isinstance(field, Child | Group) and value != MASK:
                 visit(value, fields_of(field, value), place, count)
 
-    visit(tree, ROOT, (), 1)
+    visit(tree, ROOTS[world_name(tree)], (), 1)
     return found
 
 
@@ -61,11 +63,16 @@ def counts(tree: Tree) -> dict[str, int]:
 
 
 def parts_used(tree: Tree, kind: str) -> dict[str, int]:
-    """How many of each motor, propeller or battery the aircraft carries."""
+    """How many of each motor, propeller or battery the aircraft carries, a pusher's aside."""
     used: dict[str, int] = {}
     for slot in slots(tree):
         if slot.field is PART_FIELDS[kind]:
-            copies = battery_count(tree) if kind == "battery" else slot.copies
+            if kind == "battery":
+                copies = battery_count(tree)
+            elif value_at(tree, slot.path[:-2])["node_type"] == COAXIAL_ARM:
+                copies = 2 * slot.copies
+            else:
+                copies = slot.copies
             used[slot.value] = used.get(slot.value, 0) + copies
     return used
 
@@ -75,7 +82,8 @@ def battery_name(tree: Tree) -> str:
 
 
 def battery_count(tree: Tree) -> int:
-    return 2 if tree["fuselageWithComponents"]["node_type"] == DUAL_BATTERY else 1
+    body = tree["fuselageWithComponents"]
+    return body.get("batteryCount", 2 if body["node_type"] == DUAL_BATTERY else 1)
 
 
 def value_at(tree: Tree, path: TreePath) -> Any:

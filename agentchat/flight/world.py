@@ -1,0 +1,132 @@
+"""What every world offers. Cheap to import: Numba loads when a design is first assembled."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from agentchat.design.carried import carried_parts
+from agentchat.design.conditions import Conditions, conditions_of
+from agentchat.design.figures import FIGURES, FLIGHT_FIGURES
+from agentchat.design.grammar import Tree
+from agentchat.flight.result import Limit, Purchase, Result, RotorPoint, SpeedPoint
+from agentchat.parts.catalogue import Catalogue
+from agentchat.parts.records import Part
+
+if TYPE_CHECKING:
+    from agentchat.flight.assembly import Assembly
+
+LEAST_P_FLIES = 0.5
+MOTOR_OUT_SPARE = 0.2  # of each remaining rotor's thrust
+
+
+@dataclass(frozen=True)
+class World(ABC):
+    """A flight model: its parts, its fitted constants, and its rules."""
+
+    name: ClassVar[str]
+    catalogue: Catalogue
+    folder: Path  # of its fitted constants
+
+    def with_parts(self, parts: Iterable[Part]) -> Self:
+        return replace(self, catalogue=self.catalogue.with_parts(parts))
+
+    def catalogue_for(self, tree: Tree) -> Catalogue:
+        """With the parts that the tree carries, which win over any of the same name."""
+        carried = [part for kind, part in carried_parts(tree) if self.catalogue.of(kind).get(part.name) != part]
+        return self.catalogue.with_parts(carried) if carried else self.catalogue
+
+    def evaluate(self, tree: Tree, conditions: Conditions | None = None) -> Result:
+        return self.fly(tree, conditions).result()
+
+    def fly(self, tree: Tree, conditions: Conditions | None = None) -> "Flight":
+        """By default, in the conditions that the tree was designed for."""
+        return self._flight(tree, conditions or conditions_of(tree))
+
+    @abstractmethod
+    def assemble(self, tree: Tree, payload_kg: float = 0.0) -> "Assembly": ...
+
+    @abstractmethod
+    def _flight(self, tree: Tree, conditions: Conditions) -> "Flight": ...
+
+
+class Flight(ABC):
+    """One design in one set of conditions. Each value is worked out when it is first asked for.
+
+    Each world's has an attribute for every figure that `design.figures` asks of it, which is 0 where the
+    design cannot do the thing.
+    """
+
+    def __init__(self, world: World, tree: Tree, conditions: Conditions, assembly: "Assembly") -> None:
+        self.world, self.tree, self.conditions, self.assembly = world, tree, conditions, assembly
+
+    @property
+    @abstractmethod
+    def p_flies(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def limits(self) -> dict[str, Limit]:
+        """What a sound design stays within, besides flying with no collision. Has `battery` and `cells`."""
+
+    @abstractmethod
+    def intervals(self) -> dict[str, tuple[float, float]]: ...
+
+    @abstractmethod
+    def reasons(self) -> list[str]: ...
+
+    @abstractmethod
+    def warnings(self) -> list[str]: ...
+
+    @abstractmethod
+    def speed_table(self) -> list[SpeedPoint]:
+        """Each whole speed at which it flies level, from a hover up."""
+
+    @abstractmethod
+    def rotor_table(self) -> list[RotorPoint]: ...
+
+    @abstractmethod
+    def purchases(self) -> list[Purchase]: ...
+
+    def figure(self, name: str) -> float:
+        return FIGURES[name].compute(self)
+
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        return {name: figure.compute(self) for name, figure in FIGURES.items()}
+
+    @property
+    def cost_usd(self) -> float:
+        return sum(item.count * item.price_usd for item in self.purchases())
+
+    @cached_property
+    def flies(self) -> bool:
+        return self.p_flies >= LEAST_P_FLIES and all(self.figure(name) > 0 for name in FLIGHT_FIGURES)
+
+    @cached_property
+    def faults(self) -> list[str]:
+        """Why the design is not sound, in words. Empty if it is."""
+        found = [] if self.flies else ["it does not fly"]
+        if count := sum(not collision.own_mounting for collision in self.assembly.collisions):
+            found.append("it has 1 interference" if count == 1 else f"it has {count} interferences")
+        return found + [limit.fault for limit in self.limits.values() if limit.load > 1]
+
+    def result(self) -> Result:
+        return Result(
+            design=self.tree,
+            flies=self.flies,
+            p_flies=self.p_flies,
+            scores=self.scores,
+            reasons=self.reasons(),
+            warnings=self.warnings(),
+            intervals=self.intervals(),
+            collisions=self.assembly.collisions,
+            battery_load=self.limits["battery"].load,
+            cells_ok=self.limits["cells"].load <= 1,
+            centre_of_mass_mm=self.assembly.centre_of_mass_mm,
+            conditions=self.conditions,
+            world=self.world.name,
+            faults=self.faults,
+        )
