@@ -5,7 +5,7 @@ from typing import Protocol
 from agentchat.reader.engine import Engine
 from agentchat.reader.grammar import END, LABELS, Phrase
 from agentchat.reader.marks import Mark
-from agentchat.reader.material import Example, read_example
+from agentchat.reader.old_material import Example, read_example
 from agentchat.reader.tokens import TOKEN_IDS, mark_tokens, prompt_tokens, text_between
 from agentchat.calls import TOOLS
 from agentchat.locations import resource_dir

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from agentchat.reader.grammar import END, LABELS
-from agentchat.reader.material import Example, draw_example, lexicon
+from agentchat.reader.old_material import Example, draw_example, lexicon
 from agentchat.reader.spelling import Speller
 from agentchat.reader.tokens import (
     BASE_TOKENS,

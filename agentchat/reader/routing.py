@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from agentchat.reader.calls import Answer, build_call
 from agentchat.reader.grammar import END, Phrase, marked_phrases, unmarked_phrases
 from agentchat.reader.marks import Mark, find_marks
-from agentchat.reader.material import lexicon
+from agentchat.reader.old_material import lexicon
 from agentchat.reader.spelling import Speller
 from agentchat.calls import TOOLS, Call, validate
 from agentchat.errors import AgentchatError
