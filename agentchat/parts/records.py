@@ -1,17 +1,37 @@
-"""The known parts and their physical constants, from the tables in `data/`."""
+"""What is known of a part. Records are values: equal numbers make equal parts."""
 
 import csv
 from pathlib import Path
 from typing import Any, NamedTuple
 
+MM_PER_INCH = 25.4
+
+# What a user can say about each kind of part.
+COLUMNS = {
+    "motor": (
+        "name",
+        "kv_rpm_per_v",
+        "stator",
+        "mass_kg",
+        "resistance_ohm",
+        "idle_current_a",
+        "max_current_a",
+        "max_cells",
+        "price_usd",
+    ),
+    "propeller": ("name", "diameter_mm", "pitch_mm", "blades", "mass_kg", "price_usd"),
+    "battery": ("name", "cells", "capacity_mah", "chemistry", "mass_kg", "discharge_rating_c", "price_usd"),
+}
+REQUIRED = {"motor": ("kv_rpm_per_v",), "propeller": ("diameter_mm",), "battery": ("cells", "capacity_mah")}
+
 
 class Motor(NamedTuple):
-    name: str
+    name: str  # its key in a tree and in a catalogue
     mass_kg: float
     kv_rpm_per_v: float
     kt_nm_per_a: float
     resistance_ohm: float
-    idle_current_a: float
+    idle_current_a: float  # at 10 V
     max_current_a: float
     max_power_w: float
     min_cells: int
@@ -21,7 +41,19 @@ class Motor(NamedTuple):
     length_mm: float
     total_length_mm: float
     shaft_diameter_mm: float
-    in_dataset: int  # 1 if AircraftVerse designs use it
+    in_dataset: int = 0  # 1 if AircraftVerse designs use it
+    stator: str = ""  # "2216" is 22 mm across and 16 mm tall
+    price_usd: float = 0.0
+    label: str = ""  # the one name that a person reads
+    source: str = "named"  # or "standard", "own", "described", "guessed"
+    assumed: tuple[str, ...] = ()  # the columns that were estimated
+
+    @property
+    def kind(self) -> str:
+        return "motor"
+
+    def columns(self) -> dict[str, Any]:
+        return _columns(self)
 
 
 class Propeller(NamedTuple):
@@ -31,23 +63,51 @@ class Propeller(NamedTuple):
     pitch_mm: float
     hub_thickness_mm: float
     shaft_diameter_mm: float
-    in_dataset: int
+    in_dataset: int = 0
+    blades: int = 2
+    price_usd: float = 0.0
+    label: str = ""
+    source: str = "named"
+    assumed: tuple[str, ...] = ()
+
+    @property
+    def kind(self) -> str:
+        return "propeller"
+
+    def columns(self) -> dict[str, Any]:
+        return _columns(self)
 
 
 class Battery(NamedTuple):
     name: str
     mass_kg: float
     capacity_mah: float
-    voltage_v: float
-    cells: int
+    voltage_v: float  # nominal
+    cells: int  # in series
     discharge_rating_c: float
     length_mm: float
-    width_mm: float  # stands vertical in the fuselage
+    width_mm: float  # stands vertical in AircraftVerse's fuselage
     thickness_mm: float
+    chemistry: str = "lipo"  # or "lihv", "li-ion"
+    price_usd: float = 0.0
+    label: str = ""
+    source: str = "named"
+    assumed: tuple[str, ...] = ()
+
+    @property
+    def kind(self) -> str:
+        return "battery"
 
     @property
     def max_current_a(self) -> float:
         return self.capacity_mah / 1000 * self.discharge_rating_c
+
+    @property
+    def energy_wh(self) -> float:
+        return self.capacity_mah / 1000 * self.voltage_v
+
+    def columns(self) -> dict[str, Any]:
+        return _columns(self)
 
 
 class Servo(NamedTuple):
@@ -73,21 +133,6 @@ class Sensor(NamedTuple):
     size_mm: tuple[float, float, float]  # along x, y and z
 
 
-def _read_table(name: str, record: Any) -> dict[str, Any]:
-    types = record.__annotations__
-    with (Path(__file__).parent / "data" / f"{name}.csv").open(encoding="utf-8") as file:
-        return {
-            row["name"]: record(**{column: types[column](text) for column, text in row.items()})
-            for row in csv.DictReader(file)
-        }
-
-
-MOTORS: dict[str, Motor] = _read_table("motors", Motor)
-PROPELLERS: dict[str, Propeller] = _read_table("propellers", Propeller)
-BATTERIES: dict[str, Battery] = _read_table("batteries", Battery)
-SERVOS: dict[str, Servo] = _read_table("servos", Servo)
-AIRFOILS: dict[str, Airfoil] = _read_table("airfoils", Airfoil)
-
 # Every fuselage carries all six. The order is that of the tree's fields.
 SENSORS = {
     "rpm": Sensor(0.0067, (29, 20, 2)),
@@ -99,5 +144,36 @@ SENSORS = {
 }
 
 Part = Motor | Propeller | Battery
-# The kinds that users name and choose.
+PART_KINDS = tuple(COLUMNS)
+
+
+def _columns(part: Part) -> dict[str, Any]:
+    return {column: getattr(part, column) for column in COLUMNS[part.kind]} | {"name": part.label}
+
+
+def aircraftverse_numbers(part: Part) -> dict[str, float]:
+    """The part's numbers under AircraftVerse's headings, in its order. Trained models depend on both."""
+    first_added = {"motor": "stator", "propeller": "blades", "battery": "chemistry"}[part.kind]
+    return {field: getattr(part, field) for field in part._fields[1 : part._fields.index(first_added)]}
+
+
+def read_rows(table: str) -> list[dict[str, str]]:
+    with (Path(__file__).parent / "data" / f"{table}.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def read_table(table: str, record: Any) -> dict[str, Any]:
+    types = record.__annotations__
+    return {
+        row["name"]: record(**{column: types[column](text) for column, text in row.items()})
+        for row in read_rows(table)
+    }
+
+
+# Going: use a `Catalogue`.
+MOTORS: dict[str, Motor] = read_table("motors", Motor)
+PROPELLERS: dict[str, Propeller] = read_table("propellers", Propeller)
+BATTERIES: dict[str, Battery] = read_table("batteries", Battery)
+SERVOS: dict[str, Servo] = read_table("servos", Servo)
+AIRFOILS: dict[str, Airfoil] = read_table("airfoils", Airfoil)
 CATALOGUE: dict[str, dict[str, Any]] = {"motor": MOTORS, "propeller": PROPELLERS, "battery": BATTERIES}

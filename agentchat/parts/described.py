@@ -1,0 +1,58 @@
+"""A part that no catalogue has, made from the words that describe it."""
+
+from typing import Any
+
+from agentchat.errors import AgentchatError
+from agentchat.parts.columns import LONGEST_NAME, ColumnError
+from agentchat.parts.estimates import part_from_columns
+from agentchat.parts.notation import Description
+from agentchat.parts.records import COLUMNS, REQUIRED
+from agentchat.parts.scaling import CELL_VOLTS, LI_ION_CELLS
+from agentchat.parts.standard import li_ion_columns
+
+EXAMPLES = {"motor": "2216 920KV", "propeller": "10x4.5", "battery": "4S 5000mAh"}
+COLUMN_WORDS = {"kv_rpm_per_v": "KV", "diameter_mm": "diameter", "cells": "cell count", "capacity_mah": "capacity"}
+
+
+def missing_columns(kind: str, said: Description) -> list[str]:
+    return [column for column in REQUIRED[kind] if column not in _columns(kind, said)]
+
+
+def described_part(kind: str, said: Description, words: str) -> Any:
+    if missing := missing_columns(kind, said):
+        needed = " and ".join(COLUMN_WORDS[column] for column in missing)
+        raise AgentchatError(f'No known {kind} matches "{words}". Give its {needed}, as in "{EXAMPLES[kind]}".')
+    columns = _columns(kind, said)
+    # Words beyond the size, such as a maker or a mass, tell this part from the standard one.
+    is_plain_size = not said.rest.strip(" -/,") and not said.series and not said.parallel
+    if not is_plain_size or {"mass_kg", "discharge_rating_c", "max_current_a"} & said.columns.keys():
+        columns["name"] = " ".join(words.split())[:LONGEST_NAME]
+    try:
+        part = part_from_columns(kind, columns)
+    except ColumnError as error:
+        raise AgentchatError(f'"{words}" is not a possible {kind}. {error}') from None
+    typical = {"chemistry", "mass_kg", "discharge_rating_c"} - said.columns.keys()
+    return part._replace(assumed=tuple(c for c in COLUMNS[kind] if c in part.assumed or c in typical))
+
+
+def _columns(kind: str, said: Description) -> dict[str, Any]:
+    """What was said, and what follows from it."""
+    columns = dict(said.columns)
+    if kind == "motor" and said.runs_on_cells:
+        columns.setdefault("max_cells", said.runs_on_cells)
+    if kind != "battery" or not columns.get("cells"):
+        return columns
+    if said.parallel and said.parallel > 1 and columns.get("discharge_rating_c", 0) < 15:
+        columns.setdefault("chemistry", "li-ion")  # packs are sold by their strings when they are of round cells
+    cells = int(columns["cells"])
+    if said.energy_wh and "capacity_mah" not in columns:
+        voltage_v = columns.get("voltage_v", cells * CELL_VOLTS[columns.get("chemistry", "lipo")])
+        columns["capacity_mah"] = round(1000 * said.energy_wh / max(voltage_v, 1), 1)
+    cell = said.cell
+    if not cell and said.parallel and columns.get("chemistry") == "li-ion" and "capacity_mah" not in columns:
+        cell = "21700"
+    if cell:
+        capacity_mah = LI_ION_CELLS[cell][0]
+        parallel = said.parallel or max(round(columns.get("capacity_mah", 0) / capacity_mah), 1)
+        columns = li_ion_columns(cell, cells, parallel) | columns
+    return columns

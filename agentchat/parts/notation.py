@@ -1,0 +1,175 @@
+"""How hobbyists write a part: "2216 920KV", "1045", "5x4.3x3", "11.1V 5500mAh", "6S2P P42A"."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from agentchat.errors import AgentchatError
+from agentchat.parts.records import MM_PER_INCH
+from agentchat.parts.scaling import CELL_VOLTS, LI_ION_CELLS
+
+NUMBER = r"(?<![\w.])(\d+(?:\.\d+)?)"
+INCHES = r'(?:inch(?:es)?\b|in\b|")'
+CELLS = r"(?<![\w.])(\d\d?)[\s-]*(?:s|cells?)\b"
+BLADE_WORDS = {"two": 2, "bi": 2, "dual": 2, "three": 3, "tri": 3, "triple": 3, "four": 4, "quad": 4, "five": 5}
+CHEMISTRY_WORDS = {
+    "lihv": r"\b(?:li-?hv|hv)\b",
+    "li-ion": r"\bli(?:thium)?[\s-]?i?on?n?s?\b",
+    "lipo": r"\bli(?:thium)?[\s-]?po(?:lymer|ly)?s?\b",
+}
+# Motors that are known by a name that hides their size.
+NICKNAMES = {"dt700": ("4108", 700), "dt750": ("4108", 750), "dt900": ("4108", 900)}
+
+
+@dataclass
+class Description:
+    """What some words say about a part. Reading a number takes it out of `rest`."""
+
+    rest: str
+    columns: dict[str, Any] = field(default_factory=dict)
+    runs_on_cells: int | None = None  # of a motor
+    series: str = ""  # of an APC propeller: the "MR" of 10x4.5MR
+    parallel: int | None = None  # of a pack, and so are the next two
+    cell: str = ""
+    energy_wh: float | None = None
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        match = re.search(pattern, self.rest)
+        if match:
+            self.rest = f"{self.rest[: match.start()]} {self.rest[match.end() :]}"
+        return match
+
+    def take_column(self, column: str, pattern: str, unit: float = 1) -> None:
+        while match := self.take(pattern):
+            self.state(column, round(float(match[1]) * unit, 6))
+
+    def state(self, column: str, value: Any) -> None:
+        if self.columns.setdefault(column, value) != value:
+            raise AgentchatError(f"That gives two values for {column}: {self.columns[column]} and {value}.")
+
+
+def normalised(words: str) -> str:
+    text = words.lower().translate(str.maketrans("×*”″‑–", 'xx""--')).replace("''", '"')
+    text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)
+    text = re.sub(r"(?<=\d)[. ](?=\d00\s*mah)", "", text)  # "5.200 mAh"
+    return re.sub(r"(?<=\d),(?=\d)", ".", text)
+
+
+def read_words(kind: str, text: str) -> Description:
+    """`text` is normalised."""
+    said = Description(text)
+    if kind in READERS:
+        said.take_column("mass_kg", NUMBER + r"\s*kg\b")
+        said.take_column("mass_kg", NUMBER + r"\s*(?:g|grams?)\b", 0.001)
+        said.take_column("price_usd", r"\$\s*(\d+(?:\.\d+)?)")
+        READERS[kind](said)
+    return said
+
+
+def _read_motor(said: Description) -> None:
+    said.rest = re.sub(r"(?<=[a-z\d])(?=kv\s*\d)", " ", said.rest) if "kv " not in said.rest else said.rest
+    if re.search(r"\d{4}\S*\s*kv\s*\d{2,3}\b|\bkv\d", said.rest) or not re.search(r"\d\s*kv\b", said.rest):
+        said.take_column("kv_rpm_per_v", r"\bkv\s*(\d+)")
+    said.take_column("kv_rpm_per_v", NUMBER + r"\s*(?:kv\b|rpm/v)")
+    said.take_column("resistance_ohm", NUMBER + r"\s*(?:m|milli)(?:ohms?|ω)", 0.001)
+    said.take_column("resistance_ohm", NUMBER + r"\s*(?:ohms?|ω)")
+    said.take_column("max_current_a", NUMBER + r"\s*(?:a|amps?)\b")
+    if cells := said.take(r"(?<![\w.])\d\d?s?\s*-\s*(\d\d?)s\b"):
+        said.state("max_cells", int(cells[1]))
+    elif cells := said.take(CELLS):
+        said.runs_on_cells = int(cells[1])
+    for nickname, (stator, kv) in NICKNAMES.items():
+        if nickname in said.rest.replace("-", ""):
+            said.columns = {"stator": stator, "kv_rpm_per_v": kv} | said.columns
+    # A size that is part of a model's name, as in "MN2212", stays among the words to look for.
+    if size := re.search(r"(?<![\d.])([a-z]*)(\d{4}(?:\.\d)?|1[0-5]\d{3})(?![\d.])([a-z]*)", said.rest):
+        said.state("stator", size[2])
+        if not size[1] and not size[3]:
+            said.take(re.escape(size[0]))
+    elif size := re.search(r"\bmn(\d\d)([15])\b", said.rest):  # T-Motor's MN501-S and its kin
+        said.state("stator", size[1] + ("10" if size[2] == "1" else "15"))
+    if "stator" in said.columns and "kv_rpm_per_v" not in said.columns:
+        said.take_column("kv_rpm_per_v", r"(?<![\w.])(\d{2,5})(?![\w.])")
+
+
+def _read_propeller(said: Description) -> None:
+    if blades := said.take(rf"\b(\d|{'|'.join(BLADE_WORDS)})[\s-]*blade[ds]?\b"):
+        said.state("blades", BLADE_WORDS.get(blades[1]) or int(blades[1]))
+    unit = rf"\s*({INCHES}|mm)?"
+    size = rf"(?<![\d.])(\d+(?:\.\d+)?){unit}\s*(?:x|by)\s*(\d+(?:\.\d+)?){unit}(?:\s*x\s*(\d)(?!\d))?([a-z]*)"
+    if match := said.take(size):
+        diameter, diameter_unit, pitch, pitch_unit, count, series = match.groups()
+        unit_mm = 1 if "mm" in (diameter_unit, pitch_unit) or float(diameter) > 63 else MM_PER_INCH
+        diameter_mm, pitch_mm = float(diameter) * unit_mm, float(pitch) * unit_mm
+        if unit_mm == 1 and pitch in ("2", "3", "4", "5"):  # "40mm x2" counts blades
+            said.state("blades", int(pitch))
+        else:
+            said.state("pitch_mm", round(pitch_mm / 10 if pitch_mm > 2 * diameter_mm else pitch_mm, 3))
+        said.state("diameter_mm", round(diameter_mm, 3))
+        said.series = series.removesuffix("s")
+        if count:
+            said.state("blades", int(count))
+    said.take_column("pitch_mm", NUMBER + rf"[\s-]*{INCHES}?\s*pitch", MM_PER_INCH)
+    said.take_column("diameter_mm", NUMBER + rf"[\s-]*{INCHES}", MM_PER_INCH)
+    said.take_column("diameter_mm", NUMBER + r"\s*mm\b")
+    said.take_column("diameter_mm", NUMBER + r"\s*cm\b", 10)
+    if code := said.take(r"(?<![\w.])[a-z]?(\d\d)(\d{2,3})(?:[x-](\d)\b|([a-z]*)(?![\d.]))"):
+        _read_size_code(said, code)
+    elif "diameter_mm" not in said.columns:
+        said.take_column("diameter_mm", r"(?<![\w.])(\d\d?(?:\.\d+)?)(?![\w.])", MM_PER_INCH)
+
+
+def _read_size_code(said: Description, code: re.Match[str]) -> None:
+    """1045 is 10 by 4.5 inches, but 5045 is 5.0 by 4.5: no propeller is as flat as 50 by 4.5."""
+    diameter_in, pitch_in = float(code[1]), float(f"{code[2][0]}.{code[2][1:]}")
+    if pitch_in < 0.21 * diameter_in:
+        diameter_in /= 10
+    said.columns.setdefault("diameter_mm", round(diameter_in * MM_PER_INCH, 3))
+    said.state("pitch_mm", round(pitch_in * MM_PER_INCH, 3))
+    said.series = (code[4] or "").removesuffix("s")
+    if code[3]:
+        said.state("blades", int(code[3]))
+
+
+def _read_battery(said: Description) -> None:
+    said.rest = re.sub(r"(?<=mah)(?=\d)|(?<=\d[spcv])(?=\d)|(?<=[a-z]{3})(?=\d)", " ", said.rest)
+    for chemistry, pattern in CHEMISTRY_WORDS.items():
+        if said.take(pattern):
+            said.columns.setdefault("chemistry", chemistry)
+    said.take_column("capacity_mah", NUMBER + r"\s*mah?\b")
+    said.take_column("capacity_mah", NUMBER + r"\s*ah\b", 1000)
+    if cell := said.take(rf"(?<![a-z\d])({'|'.join(LI_ION_CELLS).lower()})s?\b"):
+        said.cell = cell[1].upper()
+        said.columns.setdefault("chemistry", "li-ion")
+        said.take(r"\b(?:21700|18650)\b")
+    said.take_column("cells", CELLS)
+    said.take_column("discharge_rating_c", NUMBER + r"\s*c\b")
+    if parallel := said.take(r"(?<![\w.])([1-9]\d?)p\b"):
+        said.parallel = int(parallel[1])
+    if volts := said.take(NUMBER + r"\s*v(?:olts?)?\b"):
+        _read_voltage(said, float(volts[1]))
+    if energy := said.take(NUMBER + r"\s*wh\b"):
+        said.energy_wh = float(energy[1])
+    elif "capacity_mah" not in said.columns:
+        said.take_column("capacity_mah", r"(?<![\w.])(\d{3,6})(?![\w.])")
+
+
+def _read_voltage(said: Description, volts: float) -> None:
+    """A voltage may be the nominal one, or that of a full pack."""
+    per_cell = {**CELL_VOLTS, "newer lihv": 3.85, "full": 4.2, "round": 4.0}
+    counts = [said.columns["cells"]] if "cells" in said.columns else [1, 2, 3, 4, 5, 6, 8, 12, 14, 7, 10, 16, 18, 24]
+    _, _, cells, reading = min(
+        (round(abs(volts / (count * cell_v) - 1), 2), order, count, name)
+        for order, count in enumerate(counts)
+        for name, cell_v in per_cell.items()
+        if count
+    ) if any(counts) else (0, 0, 0, "full")
+    said.state("cells", cells)
+    if reading in ("full", "round") and abs(volts - cells * per_cell[reading]) < 0.05 * volts:
+        return
+    said.state("voltage_v", volts)
+    if reading.endswith(("lihv", "li-ion")) and abs(volts - cells * per_cell[reading]) < 0.01 * volts:
+        said.columns.setdefault("chemistry", reading.removeprefix("newer "))
+
+
+READERS = {"motor": _read_motor, "propeller": _read_propeller, "battery": _read_battery}
