@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from agentchat import AgentchatError
 from agentchat.reader.quantities import NAMES, find_quantities, parse_bound, parse_quantity
 from agentchat.reader.marks import find_marks
+from agentchat.parts.catalogue import aircraftverse_catalogue
 from agentchat.parts.lookup import search
 
 
@@ -101,4 +102,4 @@ def test_any_text_gives_a_finite_value_or_a_message(text, name):
     ],
 )
 def test_parts_are_found_by_a_users_words(words, kind, name):
-    assert search(words) == {kind: [name]}
+    assert search(aircraftverse_catalogue(), words) == {kind: [aircraftverse_catalogue().of(kind)[name]]}

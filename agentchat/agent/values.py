@@ -19,7 +19,7 @@ from agentchat.design.grammar import (
     Text,
     Tree,
 )
-from agentchat.parts.records import CATALOGUE
+from agentchat.parts.records import CATALOGUE, aircraftverse_numbers
 from agentchat.design.tree import TreePath, slots
 
 Valued = Number | Choice | Child
@@ -76,7 +76,7 @@ ATTRIBUTE_FIELDS = {kind: {a: _attribute_field(kind, a) for a in names} for kind
 
 def standard_scores(kind: str) -> np.ndarray:
     """[part, constant], in the catalogue's order: the standard scores of the constants' logarithms."""
-    logs = np.log(np.array([part[1:] for part in CATALOGUE[kind].values()], float) + 1e-3)
+    logs = np.log(np.array([[*aircraftverse_numbers(part).values()] for part in CATALOGUE[kind].values()], float) + 1e-3)
     return (logs - logs.mean(axis=0)) / logs.std(axis=0)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from agentchat import flight
 from agentchat.design.fuselage import fitted_body
 from agentchat.design.grammar import BODY, MASK, PART_FIELDS, WING_CHORDS, WING_SPAN, Tree
+from agentchat.parts.catalogue import aircraftverse_catalogue
 from agentchat.parts.lookup import SIZES, resolve
 from agentchat.parts.records import CATALOGUE
 from agentchat.design.tree import battery_count, battery_name, replaced, slots
@@ -61,7 +62,7 @@ def _with_part(tree: Tree, kind: str, arguments: Mapping[str, Any], payload_kg: 
     if (present := shaping.main_parts(tree).get(kind)) is None:
         raise AgentchatError(f"This design has no {kind} to replace.")
     names = (
-        resolve(kind, arguments["value"])
+        tuple(part.name for part in resolve(aircraftverse_catalogue(), kind, arguments["value"]))
         if "value" in arguments
         else _resized(kind, present, arguments["factor"])
     )

@@ -11,7 +11,7 @@ import numpy as np
 
 from agentchat import flight
 from agentchat.design.fuselage import fitted_body
-from agentchat.parts.records import BATTERIES, CATALOGUE
+from agentchat.parts.records import BATTERIES, CATALOGUE, aircraftverse_numbers
 from agentchat.worlds.aircraftverse.aircraft import SEA_LEVEL_DENSITY, USABLE_CHARGE
 from agentchat.flight.components import SHAFT_PLAY_MM
 from agentchat.worlds.aircraftverse.core import fuselage_mass_kg
@@ -127,4 +127,4 @@ def estimate(
 
 def _columns(kind: str, names: tuple[str, ...]) -> dict[str, np.ndarray]:
     parts = [CATALOGUE[kind][name] for name in names]
-    return dict(zip(parts[0]._fields[1:], np.array([part[1:] for part in parts], np.float32).T, strict=True))
+    return {field: np.array([getattr(part, field) for part in parts], np.float32) for field in aircraftverse_numbers(parts[0])}

@@ -7,6 +7,7 @@ from typing import Any
 
 from agentchat.design.figures import FIGURES, show
 from agentchat.design.grammar import Tree
+from agentchat.parts.catalogue import aircraftverse_catalogue
 from agentchat.parts.lookup import resolve, short_name
 from agentchat.design.tree import parts_used
 from agentchat.errors import AgentchatError
@@ -56,7 +57,7 @@ class Request:
             raise AgentchatError(f"Cannot both maximize and minimize {FIGURES[arguments['maximize']].label}.")
         return cls(
             {figure: Bound(**bound) for figure, bound in arguments.get("require", {}).items()},
-            {kind: resolve(kind, words) for kind, words in arguments.get("parts", {}).items()},
+            {kind: tuple(part.name for part in resolve(aircraftverse_catalogue(), kind, words)) for kind, words in arguments.get("parts", {}).items()},
             arguments.get("payload_kg", 0.0),
             arguments.get("maximize"),
             arguments.get("minimize"),

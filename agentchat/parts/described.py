@@ -11,7 +11,12 @@ from agentchat.parts.scaling import CELL_VOLTS, LI_ION_CELLS
 from agentchat.parts.standard import li_ion_columns
 
 EXAMPLES = {"motor": "2216 920KV", "propeller": "10x4.5", "battery": "4S 5000mAh"}
-COLUMN_WORDS = {"kv_rpm_per_v": "KV", "diameter_mm": "diameter", "cells": "cell count", "capacity_mah": "capacity"}
+COLUMN_WORDS = {
+    "kv_rpm_per_v": "KV",
+    "diameter_mm": "diameter",
+    "cells": "cell count",
+    "capacity_mah": "capacity",
+}
 
 
 def missing_columns(kind: str, said: Description) -> list[str]:
@@ -21,7 +26,9 @@ def missing_columns(kind: str, said: Description) -> list[str]:
 def described_part(kind: str, said: Description, words: str) -> Any:
     if missing := missing_columns(kind, said):
         needed = " and ".join(COLUMN_WORDS[column] for column in missing)
-        raise AgentchatError(f'No known {kind} matches "{words}". Give its {needed}, as in "{EXAMPLES[kind]}".')
+        raise AgentchatError(
+            f'No known {kind} matches "{words}". Give its {needed}, as in "{EXAMPLES[kind]}".'
+        )
     columns = _columns(kind, said)
     # Words beyond the size, such as a maker or a mass, tell this part from the standard one.
     is_plain_size = not said.rest.strip(" -/,") and not said.series and not said.parallel
@@ -43,7 +50,9 @@ def _columns(kind: str, said: Description) -> dict[str, Any]:
     if kind != "battery" or not columns.get("cells"):
         return columns
     if said.parallel and said.parallel > 1 and columns.get("discharge_rating_c", 0) < 15:
-        columns.setdefault("chemistry", "li-ion")  # packs are sold by their strings when they are of round cells
+        columns.setdefault(
+            "chemistry", "li-ion"
+        )  # packs are sold by their strings when they are of round cells
     cells = int(columns["cells"])
     if said.energy_wh and "capacity_mah" not in columns:
         voltage_v = columns.get("voltage_v", cells * CELL_VOLTS[columns.get("chemistry", "lipo")])

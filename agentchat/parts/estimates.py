@@ -57,7 +57,9 @@ def _motor(given: dict[str, Any]) -> Motor:
         kv_rpm_per_v=kv,
         kt_nm_per_a=rounded(scaling.torque_constant_nm_per_a(kv), 5),
         resistance_ohm=given.get("resistance_ohm", rounded(stator.resistance_ohm(kv))),
-        idle_current_a=given.get("idle_current_a", rounded(min(stator.idle_current_a(kv), max_current_a / 8))),
+        idle_current_a=given.get(
+            "idle_current_a", rounded(min(stator.idle_current_a(kv), max_current_a / 8))
+        ),
         max_current_a=max_current_a,
         max_power_w=rounded(max_current_a * max_cells * CELL_VOLTS["lipo"]),
         min_cells=math.ceil(max_cells / 2),
@@ -86,7 +88,9 @@ def _propeller(given: dict[str, Any]) -> Propeller:
         hub_thickness_mm=round(4 + diameter_mm / 70, 1),
         shaft_diameter_mm=min(max(round(diameter_mm / 40), 1), 12),
         blades=blades,
-        price_usd=given.get("price_usd", rounded(scaling.propeller_price_usd(diameter_mm, pitch_mm, blades), 2)),
+        price_usd=given.get(
+            "price_usd", rounded(scaling.propeller_price_usd(diameter_mm, pitch_mm, blades), 2)
+        ),
     )
 
 

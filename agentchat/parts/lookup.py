@@ -150,7 +150,9 @@ def describe(kind: str, words: str) -> Description:
 
 def name_pieces(said: Description) -> list[str]:
     """The words that are left once the numbers are read: a maker, or a model's name."""
-    pieces = [_spelling(word) or word.strip("-/,.;:()'\"") for word in said.rest.split() if word not in FILLER]
+    pieces = [
+        _spelling(word) or word.strip("-/,.;:()'\"") for word in said.rest.split() if word not in FILLER
+    ]
     return [piece.removesuffix("s") if len(piece) > 3 else piece for piece in pieces if piece]  # "MN2212s"
 
 
@@ -253,7 +255,11 @@ def _searchable(part: Any) -> str:
     if part.name.startswith("kde_direct"):
         text += " kdedirect"
     if isinstance(part, Propeller) and part.source == "standard":
-        text += " carbonfiber carbonfibre cf" if scaling.is_carbon(part.diameter_mm, part.pitch_mm) else " plastic"
+        text += (
+            " carbonfiber carbonfibre cf"
+            if scaling.is_carbon(part.diameter_mm, part.pitch_mm)
+            else " plastic"
+        )
     return text
 
 

@@ -11,7 +11,17 @@ from agentchat.parts.scaling import CELL_VOLTS, LI_ION_CELLS
 NUMBER = r"(?<![\w.])(\d+(?:\.\d+)?)"
 INCHES = r'(?:inch(?:es)?\b|in\b|")'
 CELLS = r"(?<![\w.])(\d\d?)[\s-]*(?:s|cells?)\b"
-BLADE_WORDS = {"two": 2, "bi": 2, "dual": 2, "three": 3, "tri": 3, "triple": 3, "four": 4, "quad": 4, "five": 5}
+BLADE_WORDS = {
+    "two": 2,
+    "bi": 2,
+    "dual": 2,
+    "three": 3,
+    "tri": 3,
+    "triple": 3,
+    "four": 4,
+    "quad": 4,
+    "five": 5,
+}
 CHEMISTRY_WORDS = {
     "lihv": r"\b(?:li-?hv|hv)\b",
     "li-ion": r"\bli(?:thium)?[\s-]?i?on?n?s?\b",
@@ -96,7 +106,9 @@ def _read_propeller(said: Description) -> None:
     if blades := said.take(rf"\b(\d|{'|'.join(BLADE_WORDS)})[\s-]*blade[ds]?\b"):
         said.state("blades", BLADE_WORDS.get(blades[1]) or int(blades[1]))
     unit = rf"\s*({INCHES}|mm)?"
-    size = rf"(?<![\d.])(\d+(?:\.\d+)?){unit}\s*(?:x|by)\s*(\d+(?:\.\d+)?){unit}(?:\s*x\s*(\d)(?!\d))?([a-z]*)"
+    size = (
+        rf"(?<![\d.])(\d+(?:\.\d+)?){unit}\s*(?:x|by)\s*(\d+(?:\.\d+)?){unit}(?:\s*x\s*(\d)(?!\d))?([a-z]*)"
+    )
     if match := said.take(size):
         diameter, diameter_unit, pitch, pitch_unit, count, series = match.groups()
         unit_mm = 1 if "mm" in (diameter_unit, pitch_unit) or float(diameter) > 63 else MM_PER_INCH
@@ -157,13 +169,21 @@ def _read_battery(said: Description) -> None:
 def _read_voltage(said: Description, volts: float) -> None:
     """A voltage may be the nominal one, or that of a full pack."""
     per_cell = {**CELL_VOLTS, "newer lihv": 3.85, "full": 4.2, "round": 4.0}
-    counts = [said.columns["cells"]] if "cells" in said.columns else [1, 2, 3, 4, 5, 6, 8, 12, 14, 7, 10, 16, 18, 24]
-    _, _, cells, reading = min(
-        (round(abs(volts / (count * cell_v) - 1), 2), order, count, name)
-        for order, count in enumerate(counts)
-        for name, cell_v in per_cell.items()
-        if count
-    ) if any(counts) else (0, 0, 0, "full")
+    counts = (
+        [said.columns["cells"]]
+        if "cells" in said.columns
+        else [1, 2, 3, 4, 5, 6, 8, 12, 14, 7, 10, 16, 18, 24]
+    )
+    _, _, cells, reading = (
+        min(
+            (round(abs(volts / (count * cell_v) - 1), 2), order, count, name)
+            for order, count in enumerate(counts)
+            for name, cell_v in per_cell.items()
+            if count
+        )
+        if any(counts)
+        else (0, 0, 0, "full")
+    )
     said.state("cells", cells)
     if reading in ("full", "round") and abs(volts - cells * per_cell[reading]) < 0.05 * volts:
         return

@@ -25,4 +25,6 @@ def own_parts() -> tuple[Part, ...]:
             raise AgentchatError("A newer agentchat wrote it.")
         return tuple(part_from_json(kind, data) for kind in PART_KINDS for data in stored[kind])
     except (OSError, ValueError, KeyError, TypeError, AgentchatError) as error:
-        raise AgentchatError(f"Your parts in {path} cannot be read; mend or move that file. {error}") from None
+        raise AgentchatError(
+            f"Your parts in {path} cannot be read; mend or move that file. {error}"
+        ) from None

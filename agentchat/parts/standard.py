@@ -36,7 +36,12 @@ def _motors() -> Iterator[Part]:
         for winding in row["kv_and_max_cells"].split():
             kv, max_cells = winding.split(":")
             mass_kg = round(float(row["mass_g"]) / 1000, 5)
-            columns = {"stator": row["stator"], "kv_rpm_per_v": kv, "mass_kg": mass_kg, "max_cells": max_cells}
+            columns = {
+                "stator": row["stator"],
+                "kv_rpm_per_v": kv,
+                "mass_kg": mass_kg,
+                "max_cells": max_cells,
+            }
             yield _standard("motor", columns, typical=("mass_kg", "max_cells"))
 
 

@@ -4,7 +4,9 @@ from typing import Any
 
 from agentchat.chat.conversation import Table
 from agentchat.chat.handlers.context import Context
-from agentchat.parts.lookup import KINDS, MM_PER_INCH, search, short_name
+from agentchat.parts.catalogue import aircraftverse_catalogue
+from agentchat.parts.lookup import search, short_name
+from agentchat.parts.records import MM_PER_INCH
 
 MOST_ROWS = 30
 EXAMPLES = (
@@ -55,11 +57,11 @@ def _facts(kind: str, part: Any) -> dict[str, str]:
 
 
 def lookup_component(context: Context, arguments: dict[str, Any]) -> None:
-    for kind, names in search(arguments["query"]).items():
-        parts = sorted((KINDS[kind][name] for name in names), key=lambda part: getattr(part, "mass_kg", 0))
+    for kind, found in search(aircraftverse_catalogue(), arguments["query"]).items():
+        parts = sorted(found, key=lambda part: getattr(part, "mass_kg", 0))
         if len(parts) == 1:
             facts = ", ".join(f"{label} {value}" for label, value in _facts(kind, parts[0]).items())
-            context.say(f"{short_name(names[0])} ({kind}, {names[0]} in a tree): {facts}.")
+            context.say(f"{short_name(parts[0].name)} ({kind}, {parts[0].name} in a tree): {facts}.")
             continue
         rest = f" These are the lightest {MOST_ROWS}; add a size or a name to narrow it." * (
             len(parts) > MOST_ROWS
