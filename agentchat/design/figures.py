@@ -74,7 +74,7 @@ FIGURES = {
         unit="",
         word="wings",
         meaning="Number of wings.",
-        compute=lambda flight: flight.assembly.wing_count,
+        compute=lambda flight: len(flight.assembly.wings),
         most=1000,
     ),
     "span_mm": Figure(

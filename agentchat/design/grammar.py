@@ -112,7 +112,7 @@ def _fuselage(*batteries: str) -> Node:
 
 
 def _star(arms: int) -> Node:
-    return Node("real hub", (Child("mainSegment", "arm", copies=arms),))
+    return Node("frame", (Child("mainSegment", "arm", copies=arms),))
 
 
 MOTOR_TYPE = Choice("motorType", "motor", MOTORS)
@@ -169,7 +169,9 @@ PUSHER_FIELDS = {
     "motor": Choice("motorType", "motor", MOTORS),
     "propeller": Choice("propType", "propeller", PROPELLERS),
 }
-PUSHER = Group("pusher", (Group("motor", (PUSHER_FIELDS["motor"],)), Group("prop", (PUSHER_FIELDS["propeller"],))))
+PUSHER = Group(
+    "pusher", (Group("motor", (PUSHER_FIELDS["motor"],)), Group("prop", (PUSHER_FIELDS["propeller"],)))
+)
 PLANE_SPAN = Number("span", "mm", (100, MAX_LENGTH_MM), (700, 5000))  # from tip to tip
 PLANE_CHORD = Number("chord", "mm", (20, 2000), (90, 600))
 PLANE_WING = Group("wing", (Choice("nacaProfile", "NACA profile", AIRFOILS), PLANE_SPAN, PLANE_CHORD))
@@ -208,7 +210,7 @@ NODES: dict[str, Node] = {
     DUAL_BATTERY: _fuselage("battery1", "battery2"),
     **{name: _star(arms) for arms, name in STAR_HUBS.items()},
     QUADPLANE_HUB: Node(
-        "real hub", (Child("mainSegment", "arm", copies=4), PLANE_WING, PUSHER), propellers=1, wings=2
+        "frame", (Child("mainSegment", "arm", copies=4), PLANE_WING, PUSHER), propellers=1, wings=2
     ),
     ROTOR_ARM: Node("arm", (REACH, *ROTOR), propellers=1),
     COAXIAL_ARM: Node("arm", (REACH, *ROTOR), propellers=2),
@@ -219,14 +221,14 @@ HUB = Child("hub", "hub")
 BODY = Child("fuselageWithComponents", "fuselage")
 ROOT: tuple[Field, ...] = (Text("generator_version", "UAV2_gen12"), Text("name", "design"), HUB, BODY)
 
-REAL_ROOT: tuple[Field, ...] = (Text("name", "design"), Child(HUB.key, "real hub"), Child(BODY.key, "body"))
+REAL_ROOT: tuple[Field, ...] = (Text("name", "design"), Child(HUB.key, "frame"), Child(BODY.key, "body"))
 ROOTS = {AIRCRAFTVERSE: ROOT, REAL: REAL_ROOT}
 
 NODE_TYPES = {
     kind: tuple(name for name, node in NODES.items() if node.kind == kind)
-    for kind in ("hub", "segment", "fuselage", "real hub", "arm", "body")
+    for kind in ("hub", "segment", "fuselage", "frame", "arm", "body")
 }
-NODE_TYPES["real hub"] += NODE_TYPES["hub"]  # AircraftVerse's frames can be built too
+NODE_TYPES["frame"] += NODE_TYPES["hub"]  # AircraftVerse's frames can be built too
 # The published schema allows these, but no design uses them, so their geometry is unknown.
 UNSUPPORTED_NODE_TYPES = (
     "ConnectedHub2_Asym",

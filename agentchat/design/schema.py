@@ -2,7 +2,22 @@
 
 from typing import Any
 
-from agentchat.design.grammar import NODE_TYPES, NODES, ROOT, Child, Choice, Field, Group, Number, Text
+from agentchat.design.grammar import (
+    NODE_TYPES,
+    NODES,
+    PART_FIELDS,
+    REAL,
+    REAL_FORMAT_VERSION,
+    REAL_ROOT,
+    ROOT,
+    Child,
+    Choice,
+    Field,
+    Group,
+    Number,
+    Text,
+)
+from agentchat.parts.catalogue import aircraftverse_catalogue
 
 
 def json_schema() -> dict[str, Any]:
@@ -21,8 +36,11 @@ def json_schema() -> dict[str, Any]:
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "AircraftVerse design tree",
-        **_object(ROOT),
+        "title": "Design tree",
+        "if": {"properties": {"world": {"const": REAL}}, "required": ["world"]},
+        "then": _object(REAL_ROOT, world={"const": REAL}, format_version={"const": REAL_FORMAT_VERSION})
+        | {"additionalProperties": True},
+        "else": _object(ROOT) | {"additionalProperties": True},
         "$defs": kinds | nodes,
     }
 
@@ -42,6 +60,8 @@ def _value(field: Field) -> dict[str, Any]:
             return {"type": "string"}
         case Number():
             return {"type": "number", "minimum": field.limits[0], "maximum": field.limits[1]}
+        case Choice() if field.noun in PART_FIELDS:  # a real tree may carry parts of its own
+            return {"type": "string", "examples": list(aircraftverse_catalogue().of(field.noun))}
         case Choice():
             return {"enum": list(field.options)}
         case Group():

@@ -4,16 +4,23 @@ import difflib
 import json
 import re
 from collections.abc import Collection
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
+from agentchat.design.carried import carried_parts, carrying
+from agentchat.design.conditions import CONDITIONS, STANDARD, Conditions, with_conditions
 from agentchat.design.grammar import (
+    AIRCRAFTVERSE,
     MASK,
     MAX_DEPTH,
     MAX_SEGMENTS,
     NODE_TYPES,
     NODES,
+    PART_FIELDS,
+    REAL_FORMAT_VERSION,
+    REAL_ROOT,
     ROOT,
+    ROOTS,
     UNSUPPORTED_NODE_TYPES,
     Child,
     Choice,
@@ -22,11 +29,15 @@ from agentchat.design.grammar import (
     Number,
     Text,
     Tree,
+    real_tree,
     types_with_keys,
 )
 from agentchat.design.tree import TreePath, show_path
 from agentchat.errors import AgentchatError
+from agentchat.parts.catalogue import Catalogue, aircraftverse_catalogue, real_catalogue
+from agentchat.parts.records import Part
 
+REAL_KEYS = ("world", "format_version", "conditions", "parts")
 MASKS = (MASK, "?", None)
 MAX_QUOTED_CHARS = 60
 PLAIN_NUMBER = re.compile(r"\s*[-+]?\d{1,20}(\.\d*)?\s*")
@@ -41,11 +52,63 @@ class TreeError(AgentchatError):
         return f"at {show_path(path)}: {cause}"
 
 
-def validate(data: Any, allow_masks: bool = False) -> Tree:
-    """The tree in canonical form: fields in file order, names spelled as known, every mask `<mask>`."""
+def validate(data: Any, allow_masks: bool = False, catalogue: Catalogue | None = None) -> Tree:
+    """The tree in canonical form: fields in file order, names spelled as known, every mask `<mask>`.
+
+    Its parts come from `catalogue`, by default its world's built-in one. Notes that other programs have
+    added at the top level are passed over.
+    """
     if not isinstance(data, dict):
         raise TreeError((), f"expected a design tree, got {quote(data)}")
-    return _Validator(allow_masks).fields(data, ROOT, (), 1)
+    world = str(data.get("world", AIRCRAFTVERSE)).strip().lower()
+    if world not in ROOTS:
+        raise TreeError(("world",), f"expected {' or '.join(ROOTS)}, got {quote(data['world'])}")
+    keys = [field.key for field in ROOTS[world]]
+    _refuse_misspelt(data, [*keys, *REAL_KEYS])
+    fields = {key: data[key] for key in keys if key in data}
+    if world == AIRCRAFTVERSE:
+        return _Validator(allow_masks, catalogue or aircraftverse_catalogue()).fields(fields, ROOT, (), 1)
+    if data.get("format_version", REAL_FORMAT_VERSION) != REAL_FORMAT_VERSION:
+        raise TreeError(("format_version",), "this tree was saved by a newer agentchat; upgrade to open it")
+    catalogue = catalogue or real_catalogue()
+    if carried := _carried(data):
+        catalogue = catalogue.with_parts(carried)
+    tree = real_tree(_Validator(allow_masks, catalogue).fields(fields, REAL_ROOT, (), 1))
+    return carrying(with_conditions(tree, _conditions(data.get("conditions", {}))), catalogue)
+
+
+def _refuse_misspelt(data: Tree, keys: list[str]) -> None:
+    for key in data.keys() - keys:
+        missing = [known for known in keys if known not in data and known != "name"]
+        if meant := difflib.get_close_matches(str(key)[:MAX_QUOTED_CHARS].lower(), missing, 1, cutoff=0.8):
+            raise TreeError((), f"unknown field {quote(key)}; nearest valid: {meant[0]}")
+
+
+def _carried(data: Tree) -> list[Part]:
+    parts = data.get("parts", {})
+    is_table = isinstance(parts, dict) and all(
+        kind in PART_FIELDS and isinstance(named, dict) and all(isinstance(p, dict) for p in named.values())
+        for kind, named in parts.items()
+    )
+    if not is_table:
+        raise TreeError(("parts",), 'expected {"motor" | "propeller" | "battery": {name: its numbers}}')
+    try:
+        return [part for _, part in carried_parts(data)]
+    except AgentchatError as error:
+        raise TreeError(("parts",), str(error)) from None
+
+
+def _conditions(given: Any) -> Conditions:
+    if not isinstance(given, dict):
+        raise TreeError(("conditions",), f"expected an object, got {quote(given)}")
+    for key in given.keys() - CONDITIONS:
+        raise TreeError(
+            ("conditions",), f"unknown field {quote(key)}; nearest valid: {nearest(key, CONDITIONS)}"
+        )
+    try:
+        return STANDARD.updated(given)
+    except AgentchatError as error:
+        raise TreeError(("conditions",), str(error)) from None
 
 
 def quote(value: Any) -> str:
@@ -63,18 +126,17 @@ def nearest(word: Any, names: Collection[str], count: int = 3) -> str:
 
 def _spelling(value: Any) -> str:
     """Ignores case and spaces, and the zeros that a NACA profile loses when typed as a number."""
-    return str(value).strip().lower().removeprefix("naca").lstrip(" 0")
+    return str(value).strip().lower().removeprefix("naca").removesuffix(".0").lstrip(" 0")
 
 
-@cache
-def _spellings(field: Choice | Child) -> dict[str, Any]:
-    options = NODE_TYPES[field.kind] if isinstance(field, Child) else field.options
+@lru_cache(maxsize=32)
+def _spellings(options: tuple[Any, ...]) -> dict[str, Any]:
     return {_spelling(option): option for option in options}
 
 
 class _Validator:
-    def __init__(self, allow_masks: bool) -> None:
-        self.allow_masks = allow_masks
+    def __init__(self, allow_masks: bool, catalogue: Catalogue) -> None:
+        self.allow_masks, self.catalogue = allow_masks, catalogue
         self.segments = 0
 
     def fields(self, data: Tree, fields: tuple[Field, ...], path: TreePath, copies: int) -> Tree:
@@ -91,14 +153,20 @@ class _Validator:
                 raise TreeError(path, f"expected text, got {quote(value)}")
             # A lone surrogate from a \u escape could not be printed or stored.
             return field.default if value in MASKS else str(value).encode(errors="replace").decode()
+        if field.key not in parent and isinstance(field, Number) and field.optional:
+            return 0.0
         if field.key not in parent:
             raise TreeError(parent_path, f"the field {quote(field.key)} is missing")
         if value in MASKS:
             return self.mask(path)
         if isinstance(field, Number):
             return _number(value, field, path)
+        if isinstance(field, Choice) and field.noun in PART_FIELDS:
+            names = self.catalogue.of(field.noun)
+            is_exact = isinstance(value, str) and value in names
+            return value if is_exact else _option(value, _spellings(tuple(names)), field.noun, path)
         if isinstance(field, Choice):
-            return _option(value, field, field.noun, path)
+            return _option(value, _spellings(tuple(field.options)), field.noun, path)
         if not isinstance(value, dict):
             raise TreeError(path, f"expected an object, got {quote(value)}")
         if isinstance(field, Group):
@@ -128,7 +196,7 @@ class _Validator:
                 f"nearest supported: {nearest(written, NODE_TYPES[field.kind])}",
             )
         if written not in MASKS:
-            node_type = _option(written, field, f"{field.kind} type", type_path)
+            node_type = _option(written, _spellings(NODE_TYPES[field.kind]), f"{field.kind} type", type_path)
             return {"node_type": node_type, **self.fields(rest, NODES[node_type].fields, path, copies)}
         self.mask(type_path)
         if not rest:
@@ -138,8 +206,7 @@ class _Validator:
         return {"node_type": MASK, **self.fields(rest, NODES[candidates[0]].fields, path, copies)}
 
 
-def _option(value: Any, field: Choice | Child, noun: str, path: TreePath) -> Any:
-    options = _spellings(field)
+def _option(value: Any, options: dict[str, Any], noun: str, path: TreePath) -> Any:
     if isinstance(value, dict | list):
         raise TreeError(path, f"expected a {noun}, got {quote(value)}")
     if (spelling := _spelling(value)) not in options:

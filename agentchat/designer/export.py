@@ -10,7 +10,7 @@ import numpy as np
 
 from agentchat import flight
 from agentchat.design.grammar import Tree
-from agentchat.flight.components import TUBE_KG_PER_MM
+from agentchat.worlds.aircraftverse.components import TUBE_KG_PER_MM
 
 STL_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
 

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agentchat import flight
 from agentchat.design.fuselage import fitted_body
+from agentchat.flight.forces import GRAVITY_MPS2
 from agentchat.parts.records import BATTERIES, CATALOGUE, aircraftverse_numbers
 from agentchat.worlds.aircraftverse.aircraft import SEA_LEVEL_DENSITY, USABLE_CHARGE
-from agentchat.flight.components import SHAFT_PLAY_MM
+from agentchat.worlds.aircraftverse.components import SHAFT_PLAY_MM
 from agentchat.worlds.aircraftverse.core import fuselage_mass_kg
-from agentchat.worlds.aircraftverse.forces import GRAVITY_MPS2, TOP_SPEED_MPS
-from agentchat.flight.trim import CONTROLLER_EFFICIENCY
+from agentchat.worlds.aircraftverse.forces import CONTROLLER_EFFICIENCY, TOP_SPEED_MPS
+from agentchat.worlds.aircraftverse.propellers import static_coefficients
 
 DRAG_AREA_M2 = 0.09
 TYPICAL_MOTOR_KG = 0.12
@@ -70,7 +70,7 @@ def estimate(
         rpm = 60 * np.sqrt(typical_n / (ct * SEA_LEVEL_DENSITY * diameter_m**4))
         ct, cp = (
             np.maximum(c, 1e-3, dtype=np.float32)
-            for c in flight.static_coefficients(np.array(propellers)[:, None], rpm)
+            for c in static_coefficients(np.array(propellers)[:, None], rpm)
         )
     n_per_rps2, nm_per_n = ct * SEA_LEVEL_DENSITY * diameter_m**4, cp / ct * diameter_m / (2 * math.pi)
 

@@ -22,11 +22,11 @@ from agentchat.designer.search import standard_starts
 from agentchat.designer.shaping import EVERYTHING
 from agentchat.designer.soundness import LEAST_P_FLIES, faults
 from agentchat.designer.tuning import Tuner
-from agentchat.worlds.aircraftverse.envelope import Envelope
-from agentchat.worlds.aircraftverse.evaluation import SHIPPED
 from agentchat.flight.result import Result
 from agentchat.machine import in_parallel
 from agentchat.progress import Progress
+from agentchat.worlds.aircraftverse.envelope import Envelope
+from agentchat.worlds.aircraftverse.world import SHIPPED
 
 CHUNK = 250
 # What each chunk in turn holds: designs tuned to be sound, variations on those given, or random ones.

@@ -12,12 +12,12 @@ import numpy as np
 
 from agentchat import flight
 from agentchat.design.grammar import BODY, PART_FIELDS, Tree
-from agentchat.parts.records import BATTERIES, CATALOGUE, PROPELLERS
 from agentchat.design.tree import battery_count, battery_name
 from agentchat.designer import powertrains, shaping
 from agentchat.designer.cost import UNLIKELY, UNMET, Cost
 from agentchat.designer.shaping import Freedom
 from agentchat.flight.result import HoverCheck, Result
+from agentchat.parts.records import BATTERIES, CATALOGUE, PROPELLERS
 
 SHORTLIST = 2500
 CHECKS_A_ROUND = 3
@@ -109,9 +109,7 @@ class Tuner:
         tree = shaping.cleared(self.tree, self.freedom, 1.0, 1.0) if self.may_shrink else self.tree
         assembly = flight.assemble(tree, self.cost.request.payload_kg)
         diameter_mm = PROPELLERS[self.parts["propeller"]].diameter_mm
-        rotor_kg = sum(
-            CATALOGUE["motor"][r.motor].mass_kg + PROPELLERS[r.propeller].mass_kg for r in assembly.rotors
-        )
+        rotor_kg = sum(r.motor.mass_kg + r.propeller.mass_kg for r in assembly.rotors)
         battery = battery_name(tree)
         body_kg = battery_count(tree) * BATTERIES[battery].mass_kg + powertrains.body_mass_kg(battery)
         tubes_kg = sum(part.mass_kg for part in assembly.parts if part.kind == "tube") * self.may_shrink

@@ -1,42 +1,41 @@
-"""The flight model: from a design tree to its figures, a verdict and the reasons for it.
+"""What the worlds share: assembly, collisions, the trim solver, and the form of their answers."""
 
-Importing this package is cheap. Numba loads on the first use of a name that needs it.
-"""
-
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-from agentchat.flight.result import Collision, HoverCheck, Result, SpeedPoint
-
-if TYPE_CHECKING:
-    from agentchat.flight.assembly import Assembly, assemble
-    from agentchat.worlds.aircraftverse.evaluation import check_hover, evaluate, speed_table
-    from agentchat.worlds.aircraftverse.propellers import static_coefficients
-
-__all__ = [
-    "Assembly",
-    "Collision",
-    "HoverCheck",
-    "Result",
-    "SpeedPoint",
-    "assemble",
-    "check_hover",
-    "evaluate",
-    "speed_table",
-    "static_coefficients",
-]
-
-_LATE_MODULES = {
-    "Assembly": "flight.assembly",
-    "assemble": "flight.assembly",
-    "check_hover": "worlds.aircraftverse.evaluation",
-    "evaluate": "worlds.aircraftverse.evaluation",
-    "speed_table": "worlds.aircraftverse.evaluation",
-    "static_coefficients": "worlds.aircraftverse.propellers",
-}
+# TEMPORARY, until the callers have moved to `worlds`.
+from typing import Any
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _LATE_MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"agentchat.{_LATE_MODULES[name]}"), name)
+def _world() -> Any:
+    from agentchat.worlds.aircraftverse.world import aircraftverse_world
+
+    return aircraftverse_world()
+
+
+def assemble(tree: Any, payload_kg: float = 0.0) -> Any:
+    return _world().assemble(tree, payload_kg)
+
+
+def evaluate(tree: Any, payload_kg: float = 0.0, altitude_m: float = 0.0) -> Any:
+    from agentchat.design.conditions import Conditions
+
+    return _world().evaluate(tree, Conditions(payload_kg, altitude_m))
+
+
+def check_hover(tree: Any, payload_kg: float = 0.0) -> Any:
+    from agentchat.design.conditions import Conditions
+    from agentchat.flight.result import HoverCheck
+
+    envelope = _world().fly(tree, Conditions(payload_kg)).envelope
+    a, t = envelope.assembly, envelope.hover
+    hovers = bool(t["residual"] < 1)
+    time_s = envelope.hover_time_s if hovers else 0.0
+    load = float(t["current_a"]) / a.battery.max_current_a
+    return HoverCheck(
+        hovers,
+        a.mass_kg,
+        a.span_mm,
+        time_s,
+        float(t["throttle"]),
+        load,
+        float(t["motor_load"]),
+        float(t["residual"]),
+    )

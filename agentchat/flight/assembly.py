@@ -1,5 +1,6 @@
 """A design as parts in space: its mass, balance, span, part names and interferences."""
 
+import itertools
 import math
 from collections import Counter
 from functools import cached_property
@@ -7,10 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agentchat.design.grammar import Tree
-from agentchat.parts.records import BATTERIES
 from agentchat.flight.compiled import Floats, Records
-from agentchat.worlds.aircraftverse.core import CARGO_KG, SHAVED_MM
 from agentchat.flight.overlap import mark_overlaps
 from agentchat.flight.pieces import (
     BATTERY,
@@ -27,6 +25,7 @@ from agentchat.flight.pieces import (
 )
 from agentchat.flight.placement import Placement
 from agentchat.flight.result import Collision
+from agentchat.parts.records import Battery
 
 SENSOR_WORDS = {"autoPilot": "autopilot", "gps": "GPS", "vario": "variometer"}
 OFF_CENTRE_MM = 15.0  # nearer than this to a centre plane, a part is on neither side of it
@@ -43,16 +42,12 @@ class PlacedPart(NamedTuple):
 class Assembly:
     """Millimetres; +x is the direction of flight, +y is right and +z is down."""
 
-    def __init__(self, tree: Tree, payload_kg: float = 0.0) -> None:
-        body = tree["fuselageWithComponents"]
-        self.battery = BATTERIES[body["battery"]["batteryType"]]
-        self.placement = Placement(tree)
-        self.rotors, self.wings = self.placement.rotors, self.placement.wings
-        self.pieces = PIECE.join(self.placement.rows)
-        place(self.pieces, FRAME.join(self.placement.frames))
-        self.payload_kg = payload_kg
-        self.pieces["mass_kg"][self.placement.cargo_piece] = CARGO_KG + payload_kg
-        self._floor_z_mm = float(SHAVED_MM - body["fuselage"]["floorHeight"])
+    def __init__(self, placement: Placement, battery: Battery, payload_kg: float = 0.0) -> None:
+        self.placement, self.battery, self.payload_kg = placement, battery, payload_kg
+        self.rotors, self.wings = placement.rotors, placement.wings
+        self.pieces = PIECE.join(placement.rows)
+        place(self.pieces, FRAME.join(placement.frames))
+        self.pieces["mass_kg"][placement.cargo_piece] += payload_kg
 
     @cached_property
     def mass_kg(self) -> float:
@@ -66,6 +61,11 @@ class Assembly:
     def span_mm(self) -> float:
         """The largest horizontal extent in any direction: across the diagonal of an X-shaped quadcopter."""
         return widest_extent_mm(self.pieces)
+
+    @cached_property
+    def wheelbase_mm(self) -> float:
+        places = {rotor.position_mm[:2] for rotor in self.rotors if rotor.side != "pusher"}
+        return max(itertools.starmap(math.dist, itertools.combinations(places, 2)), default=0.0)
 
     @cached_property
     def _main_pieces(self) -> Records:
@@ -84,7 +84,8 @@ class Assembly:
                 names.append(KINDS[part.kind])
             else:
                 names.append(_side_words(x, y) + KINDS[part.kind])
-        names[0] = f"main {KINDS[HUB]}"
+        if self.placement.parts[0].kind == HUB:
+            names[0] = f"main {KINDS[HUB]}"
         totals, seen = Counter(names), dict.fromkeys(names, 0)
         for index, name in enumerate(names):
             if totals[name] > 1:
@@ -120,7 +121,7 @@ class Assembly:
         """Every pair of parts whose solids overlap, as AircraftVerse counts them."""
         names, parts = self.names, self.placement.parts
         overlaps = np.zeros((len(parts), len(parts)), np.bool_)
-        mark_overlaps(self.pieces, self._floor_z_mm, overlaps)
+        mark_overlaps(self.pieces, self.placement.floor_z_mm, overlaps)
         built_in = []
         for first, second, cause, own_mounting in self.placement.clashes:
             overlaps[first, second] = False
@@ -141,7 +142,3 @@ def _side_words(x_mm: float, y_mm: float) -> str:
     lengthwise = "front " if x_mm > OFF_CENTRE_MM else "rear " if x_mm < -OFF_CENTRE_MM else ""
     sideways = "right " if y_mm > OFF_CENTRE_MM else "left " if y_mm < -OFF_CENTRE_MM else ""
     return lengthwise + sideways or "centre "
-
-
-def assemble(tree: Tree, payload_kg: float = 0.0) -> Assembly:
-    return Assembly(tree, payload_kg)

@@ -2,16 +2,15 @@
 
 Kernels allocate nothing: Python hands them every array. That lets Numba drop its reference counting, which
 makes them both faster to run and faster to compile.
-
-Numba's cache notices a change only in a kernel's own file. After editing a helper that kernels in other
-files call, delete this package's `__pycache__`.
 """
 
+import zlib
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import wraps
+from functools import cache, wraps
 from pickle import UnpicklingError
+from types import CodeType, FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -29,12 +28,19 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk if it can be."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # no folder can be written
-        compiled.enable_caching()
+
+    @cache
+    def dispatcher() -> Any:
+        # Numba notices a change only in a kernel's own file, but it names the cached code after this.
+        function.__qualname__ += f"_{zlib.crc32(repr(_ingredients(function, set())).encode()):08x}"
+        compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+        with suppress(RuntimeError):  # no folder can be written
+            compiled.enable_caching()
+        return compiled
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
+        compiled = dispatcher()
         try:
             return compiled(*arguments)
         except (OSError, EOFError, UnpicklingError):  # its cache is damaged, or the disk is full
@@ -43,6 +49,21 @@ def kernel(function: Function) -> Function:
             return compiled(*arguments)
 
     return cast(Function, call)
+
+
+def _ingredients(value: Any, seen: set[Any]) -> Any:
+    """All that gets compiled into a function: its code, and the helpers and constants that it names."""
+    if isinstance(value, CodeType):
+        return value.co_code, value.co_names, [_ingredients(item, seen) for item in value.co_consts]
+    if isinstance(value, FunctionType) and value not in seen:
+        seen.add(value)
+        named = [value.__globals__.get(name) for name in value.__code__.co_names]
+        return [_ingredients(item, seen) for item in (value.__code__, value.__defaults__, *named)]
+    if isinstance(value, np.ndarray):
+        return value.tobytes()
+    if isinstance(value, int | float | str | tuple):
+        return value
+    return getattr(value, "_fields", None)  # of a NamedTuple
 
 
 def helper(function: Function) -> Function:

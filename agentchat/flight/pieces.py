@@ -15,8 +15,10 @@ from agentchat.flight.vectors import DOWN, FORWARD, ORIGIN, RIGHT, Vector, cross
 KINDS = (
     "tube", "hub", "flange", "motor", "propeller", "wing", "servo",
     "fuselage", "battery", "sensor", "cargo case", "cargo",
+    "body", "landing gear", "payload", "tail",
 )  # fmt: skip
-TUBE, HUB, FLANGE, MOTOR, PROPELLER, WING, SERVO, FUSELAGE, BATTERY, SENSOR, CASE, CARGO = range(len(KINDS))
+TUBE, HUB, FLANGE, MOTOR, PROPELLER, WING, SERVO, FUSELAGE, BATTERY, SENSOR, CASE, CARGO = range(12)
+PLATES, LANDING_GEAR, PAYLOAD, TAIL = range(12, len(KINDS))
 
 PIECE = Layout(
     part=1,  # index of the part that it belongs to

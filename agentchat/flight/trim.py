@@ -5,25 +5,14 @@ has more rotors than it needs, they share the work evenly.
 """
 
 import math
+from typing import Any
 
-from agentchat.flight.compiled import Floats, Layout, Record, Records, helper, kernel
-from agentchat.worlds.aircraftverse.forces import (
-    AXES,
-    BODY,
-    GRAVITY_MPS2,
-    ROTOR,
-    SURFACE,
-    loads,
-    motor_draw,
-    propeller_loads,
-    rotor_speed,
-)
+from agentchat.flight.compiled import Floats, Layout, Record, Records, helper
+from agentchat.flight.forces import AXES, BODY, GRAVITY_MPS2, ROTOR, SURFACE, RotorLoads, loads
 
-TOLERANCE = 0.01  # m/s² or rad/s²: the simulator calls anything smaller steady
-CONTROLLER_EFFICIENCY = 0.95
+TOLERANCE = 0.01  # m/s² or rad/s²: anything smaller is steady
 MAX_STEPS = 40
 NUDGE = 1e-5  # for finite differences
-SCALING_STEPS = 8
 FIRST_SETTING = 0.2
 FIRST_PITCHES_RAD = (0.0, -0.8, 0.8)
 
@@ -33,7 +22,7 @@ TRIM = Layout(
     residual=1,  # the largest acceleration left, over the tolerance
     left_over=AXES,
     pitch_rad=1,
-    current_a=1,  # from the battery
+    current_a=1,  # from the battery. The world fills in these four
     power_w=1,
     throttle=1,  # of the hardest-working motor
     motor_load=1,  # the worst current or power over its limit
@@ -47,14 +36,18 @@ WORK = Layout(now=AXES, tried=AXES, pull=AXES, system=AXES * AXES)
 
 
 @helper
-def _accelerate(effectors: Records, curves: Floats, speed_mps: float, out: Floats) -> float:
+def _accelerate(
+    effectors: Records, rotor_loads: RotorLoads, table: Any, speed_mps: float, out: Floats
+) -> float:
     """The accelerations at the trial settings. Returns the sum of their squares."""
     sine, cosine = math.sin(effectors[0].trial), math.cos(effectors[0].trial)
     for axis in range(AXES):
         out[axis] = 0.0
     out[0], out[2] = -GRAVITY_MPS2 * sine, GRAVITY_MPS2 * cosine
     for effector in effectors:
-        first, second = loads(effector, curves, speed_mps * cosine, speed_mps * sine, effector.trial)
+        first, second = loads(
+            effector, rotor_loads, table, speed_mps * cosine, speed_mps * sine, effector.trial
+        )
         effector.loads[0], effector.loads[1] = first, second
         for axis in range(AXES):
             out[axis] += first * effector.per_first[axis] + second * effector.per_second[axis]
@@ -70,19 +63,21 @@ def _bounds(effector: Record) -> tuple[float, float]:
 
 
 @helper
-def _find_slopes(effectors: Records, curves: Floats, speed_mps: float, work: Record) -> None:
+def _find_slopes(
+    effectors: Records, rotor_loads: RotorLoads, table: Any, speed_mps: float, work: Record
+) -> None:
     """How the accelerations change with each setting. `_accelerate` was last called at these settings."""
     body = effectors[0]
     u_mps, w_mps = speed_mps * math.cos(body.setting), speed_mps * math.sin(body.setting)
     for index in range(1, len(effectors)):
         effector = effectors[index]
         nudge = NUDGE if effector.setting < 0.5 else -NUDGE
-        first, second = loads(effector, curves, u_mps, w_mps, effector.setting + nudge)
+        first, second = loads(effector, rotor_loads, table, u_mps, w_mps, effector.setting + nudge)
         first, second = (first - effector.loads[0]) / nudge, (second - effector.loads[1]) / nudge
         for axis in range(AXES):
             effector.slope[axis] = first * effector.per_first[axis] + second * effector.per_second[axis]
     body.trial = body.setting + NUDGE
-    _accelerate(effectors, curves, speed_mps, work.tried)
+    _accelerate(effectors, rotor_loads, table, speed_mps, work.tried)
     for axis in range(AXES):
         body.slope[axis] = (work.tried[axis] - work.now[axis]) / NUDGE
 
@@ -143,19 +138,19 @@ def _propose(effectors: Records, work: Record, damping: float) -> None:
 
 
 @helper
-def _settle(effectors: Records, curves: Floats, speed_mps: float, work: Record) -> float:
+def _settle(effectors: Records, rotor_loads: RotorLoads, table: Any, speed_mps: float, work: Record) -> float:
     """Improve the settings until the accelerations are gone or stop falling. Returns their squared sum."""
     for effector in effectors:
         effector.trial = effector.setting
-    cost = _accelerate(effectors, curves, speed_mps, work.now)
+    cost = _accelerate(effectors, rotor_loads, table, speed_mps, work.now)
     caution, stale, slow_steps = 0.01, True, 0
     for _ in range(MAX_STEPS):
         if cost < (TOLERANCE / 100) ** 2 or slow_steps >= 2:
             break
         if stale:
-            _find_slopes(effectors, curves, speed_mps, work)
+            _find_slopes(effectors, rotor_loads, table, speed_mps, work)
         _propose(effectors, work, caution * cost + 1e-8)
-        tried = _accelerate(effectors, curves, speed_mps, work.tried)
+        tried = _accelerate(effectors, rotor_loads, table, speed_mps, work.tried)
         stale = tried < cost
         # Only a near miss is worth polishing: it may yet get inside the tolerance.
         worthwhile = 0.3 if cost < TOLERANCE**2 else 0.003 if cost < (10 * TOLERANCE) ** 2 else 0.02
@@ -171,73 +166,43 @@ def _settle(effectors: Records, curves: Floats, speed_mps: float, work: Record) 
 
 
 @helper
-def _record(effectors: Records, curves: Floats, work: Record, trim: Record) -> None:
+def _record(effectors: Records, rotor_loads: RotorLoads, table: Any, work: Record, trim: Record) -> None:
     pitch = trim.pitch_rad = effectors[0].setting
     u_mps, w_mps = trim.speed_mps * math.cos(pitch), trim.speed_mps * math.sin(pitch)
-    trim.residual = trim.current_a = trim.power_w = trim.throttle = trim.motor_load = trim.wing_load = 0.0
+    trim.residual = trim.wing_load = 0.0
     trim.lowest_setting, trim.highest_setting = 1.0, 0.0
     for axis in range(AXES):
         trim.left_over[axis] = work.now[axis]
         trim.residual = max(trim.residual, abs(work.now[axis]) / TOLERANCE)
     for effector in effectors:
         effector.best = effector.setting
-        first, second = loads(effector, curves, u_mps, w_mps, effector.setting)
+        first, second = loads(effector, rotor_loads, table, u_mps, w_mps, effector.setting)
         if effector.kind == SURFACE:
             trim.wing_load = max(trim.wing_load, math.hypot(first, second) / effector.max_load_n)
         elif effector.kind == ROTOR:
-            rps = rotor_speed(effector, u_mps, w_mps, effector.setting)[1]
-            current, throttle = motor_draw(effector, rps, second)
-            effector.current_a, effector.thrust_n = current, first
-            trim.current_a += current / CONTROLLER_EFFICIENCY
-            trim.power_w += current * throttle * effector.battery_v / CONTROLLER_EFFICIENCY
-            trim.throttle = max(trim.throttle, min(throttle, 1.0))
-            trim.motor_load = max(trim.motor_load, current / effector.max_current_a)
+            effector.thrust_n = first
             trim.lowest_setting = min(trim.lowest_setting, effector.setting)
             trim.highest_setting = max(trim.highest_setting, effector.setting)
 
 
-@kernel
-def scale_hover(rotors: Records, curves: Floats, weight: float, density: float) -> tuple[float, float, bool]:
-    """The latest hover with every thrust times `weight`, in air of `density` times its own.
-
-    Gives the battery's current, how many times the power thin air takes, and whether the motors can give it.
-    Trimming afresh could land on another of many trims, and so make a load look like a gain.
-    """
-    current_a, power, thin_air_power, is_within = 0.0, 1e-9, 1e-9, True
-    for rotor in rotors:
-        rps, torque_nm = rotor_speed(rotor, 0.0, 0.0, rotor.best)[1], 0.0
-        for _ in range(SCALING_STEPS):
-            thrust_n, torque_nm = propeller_loads(rotor, curves, 0.0, rps)
-            rps *= math.sqrt(rotor.thrust_n * weight / (thrust_n + 1e-12))
-        current, throttle = motor_draw(rotor, rps, torque_nm)
-        thin_air_throttle = motor_draw(rotor, rps / math.sqrt(density), torque_nm)[
-            1
-        ]  # same thrust, same torque
-        current_a += current / CONTROLLER_EFFICIENCY
-        power, thin_air_power = power + current * throttle, thin_air_power + current * thin_air_throttle
-        is_within = is_within and thin_air_throttle <= 1 and current <= rotor.max_current_a
-    return current_a, thin_air_power / power, is_within
-
-
-@kernel
-def trim_each(effectors: Records, curves: Floats, trims: Records, scratch: Records) -> None:
-    """Trim at the speed of each row in turn, starting from the row before, or else afresh."""
-    work = scratch[0]
-    for row in range(len(trims)):
-        trim = trims[row]
-        lowest = math.inf
-        # Attempt -1 carries on from the speed before. Starting afresh at every speed would take too long.
-        afresh = row % 5 == 0 or (trims[row - 1].residual < 1 and row > 0)
-        for attempt in range(-1 if row else 0, len(FIRST_PITCHES_RAD) if afresh else 0):
-            for effector in effectors:
-                neutral = FIRST_SETTING if effector.kind == ROTOR else 0.5
-                if effector.kind == BODY:
-                    effector.setting = effector.best if attempt < 0 else FIRST_PITCHES_RAD[attempt]
-                else:
-                    effector.setting = effector.best if attempt < 0 else neutral
-            cost = _settle(effectors, curves, trim.speed_mps, work)
-            if cost < 0.999 * lowest:
-                lowest, trim.restarts = cost, max(attempt, 0)
-                _record(effectors, curves, work, trim)
-            if trim.residual < 1:
-                break
+@helper
+def trim_row(
+    effectors: Records, rotor_loads: RotorLoads, table: Any, trims: Records, row: int, work: Record
+) -> None:
+    """Trim at the speed of one row, starting from the row before, or else afresh."""
+    trim, lowest = trims[row], math.inf
+    # Attempt -1 carries on from the speed before. Starting afresh at every speed would take too long.
+    afresh = row % 5 == 0 or (trims[row - 1].residual < 1 and row > 0)
+    for attempt in range(-1 if row else 0, len(FIRST_PITCHES_RAD) if afresh else 0):
+        for effector in effectors:
+            neutral = FIRST_SETTING if effector.kind == ROTOR else 0.5
+            if effector.kind == BODY:
+                effector.setting = effector.best if attempt < 0 else FIRST_PITCHES_RAD[attempt]
+            else:
+                effector.setting = effector.best if attempt < 0 else neutral
+        cost = _settle(effectors, rotor_loads, table, trim.speed_mps, work)
+        if cost < 0.999 * lowest:
+            lowest, trim.restarts = cost, max(attempt, 0)
+            _record(effectors, rotor_loads, table, work, trim)
+        if trim.residual < 1:
+            break

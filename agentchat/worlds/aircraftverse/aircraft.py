@@ -8,18 +8,25 @@ from typing import Any
 
 import numpy as np
 
-from agentchat.parts.records import AIRFOILS, MOTORS, PROPELLERS
+from agentchat.design.conditions import SEA_LEVEL_DENSITY
 from agentchat.flight.assembly import Assembly
 from agentchat.flight.compiled import Records
+from agentchat.flight.forces import BODY, ROTOR, SURFACE, weigh
+from agentchat.flight.placement import Wing
+from agentchat.flight.trim import TRIM, WORK
+from agentchat.parts.records import AIRFOILS, Motor, Propeller
 from agentchat.worlds.aircraftverse.constants import Constants
 from agentchat.worlds.aircraftverse.core import CARGO_KG
 from agentchat.worlds.aircraftverse.drag import SUMS_SHAPE, sum_drag
-from agentchat.worlds.aircraftverse.forces import BODY, EFFECTOR, ROTOR, SURFACE, TOP_SPEED_MPS, find_ceilings, weigh
-from agentchat.flight.placement import Wing
+from agentchat.worlds.aircraftverse.forces import (
+    EFFECTOR,
+    TOP_SPEED_MPS,
+    find_ceilings,
+    scale_hover,
+    trim_each,
+)
 from agentchat.worlds.aircraftverse.propellers import ADVANCE_STEPS, load_curves
-from agentchat.flight.trim import TRIM, WORK, scale_hover, trim_each
 
-SEA_LEVEL_DENSITY = 1.225  # kg/m³
 USABLE_CHARGE = 0.8
 ALL_SPEEDS_MPS = np.arange(TOP_SPEED_MPS + 1)
 
@@ -30,15 +37,15 @@ _mounting = struct.Struct("7d")  # an effector's position, axis and spin
 
 @lru_cache(maxsize=4096)
 def _rotor_row(
-    motor_name: str, propeller_name: str, battery_v: float, density: float, overload: float, folder: Path
+    motor: Motor, propeller: Propeller, battery_v: float, density: float, overload: float, folder: Path
 ) -> bytes:
     """An effector without its mounting."""
-    motor, curves = MOTORS[motor_name], load_curves(folder)
-    rows = curves.rows[propeller_name]
+    curves = load_curves(folder)
+    rows = curves.rows[propeller.name]
     row = EFFECTOR.pack(
         kind=ROTOR,
         density=density,
-        diameter_m=PROPELLERS[propeller_name].diameter_mm / 1000,
+        diameter_m=propeller.diameter_mm / 1000,
         first_row=rows.first,
         last_row=rows.last,
         advance_step=rows.zero_thrust_advance / ADVANCE_STEPS,

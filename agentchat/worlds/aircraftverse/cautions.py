@@ -1,12 +1,12 @@
 """Warnings: where the simulator is kinder to a design than reality, or has seen nothing like it."""
 
 from agentchat.design.grammar import ARM, WING_CHORDS, WING_SPAN, Tree
-from agentchat.parts.records import MOTORS, Motor
 from agentchat.flight.assembly import Assembly
-from agentchat.flight.components import TUBE_KG_PER_MM
 from agentchat.flight.pieces import TUBE
-from agentchat.worlds.aircraftverse.reasons import NAMED_AT_MOST, listed
 from agentchat.flight.result import Collision
+from agentchat.parts.records import Motor
+from agentchat.worlds.aircraftverse.components import TUBE_KG_PER_MM
+from agentchat.worlds.aircraftverse.reasons import NAMED_AT_MOST, listed
 
 # The extremes of AircraftVerse.
 HEAVIEST_KG = 36
@@ -17,7 +17,7 @@ FAR = 1.25  # how many times beyond an extreme counts as far
 
 
 def overvolted_motors(assembly: Assembly) -> list[Motor]:
-    motors = (MOTORS[name] for name in dict.fromkeys(rotor.motor for rotor in assembly.rotors))
+    motors = dict.fromkeys(rotor.motor for rotor in assembly.rotors)
     return [motor for motor in motors if motor.max_cells < assembly.battery.cells]
 
 

@@ -4,11 +4,12 @@ import math
 from functools import lru_cache
 
 from agentchat.design.fuselage import WALL_MM
-from agentchat.parts.records import BATTERIES, SENSORS
 from agentchat.flight import pieces
-from agentchat.flight.components import HUB_HALF_MM, Clash, Component, Part, box, cylinder
+from agentchat.flight.components import Clash, Component, Part, box, cylinder
 from agentchat.flight.overlap import cavity_half_width_mm
+from agentchat.flight.segments import HUB_HALF_MM
 from agentchat.flight.vectors import Vector
+from agentchat.parts.records import SENSORS, Battery
 
 SHAVED_MM = 2.0  # the fuselage's belly is cut flat by this much, at z = 0
 WALL_PLAY_MM = 0.5
@@ -42,9 +43,9 @@ def _cuts_wall(centre: Vector, size: Vector, length_mm: float, radii: Vector) ->
 
 
 @lru_cache(maxsize=1024)
-def core(battery_name: str, layout_items: tuple[tuple[str, float], ...]) -> Component:
+def core(battery: Battery, layout_items: tuple[tuple[str, float], ...]) -> Component:
     """In the aircraft's frame. The fuselage is the first part and the cargo is the last piece."""
-    layout, battery = dict(layout_items), BATTERIES[battery_name]
+    layout = dict(layout_items)
     length, a, b = layout["length"], layout["horzDiameter"] / 2, layout["vertDiameter"] / 2
     centre_z, floor_z = SHAVED_MM - b, SHAVED_MM - layout["floorHeight"]
     made = Component()
@@ -60,7 +61,7 @@ def core(battery_name: str, layout_items: tuple[tuple[str, float], ...]) -> Comp
 
     battery_box = (battery.length_mm, battery.thickness_mm, battery.width_mm)
     batteries = ("battery",) if "batteryX" in layout else ("battery1", "battery2")
-    items = [(key, Part(pieces.BATTERY, battery_name, battery.mass_kg), battery_box) for key in batteries]
+    items = [(key, Part(pieces.BATTERY, battery.name, battery.mass_kg), battery_box) for key in batteries]
     items += [(key, Part(pieces.SENSOR, key, item.mass_kg), item.size_mm) for key, item in SENSORS.items()]
     for key, part, size in items:
         x, y, z = layout[key + "X"], layout[key + "Y"], floor_z - size[2] / 2

@@ -1,32 +1,20 @@
 """What physics alone says that a design can do, before any fitted correction."""
 
-import math
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from agentchat.errors import AgentchatError
-from agentchat.worlds.aircraftverse.aircraft import SEA_LEVEL_DENSITY, Aircraft
+from agentchat.design.conditions import Conditions
 from agentchat.flight.assembly import Assembly
 from agentchat.flight.compiled import Floats, Records
+from agentchat.flight.forces import GRAVITY_MPS2
+from agentchat.worlds.aircraftverse.aircraft import Aircraft
 from agentchat.worlds.aircraftverse.constants import load_constants
-from agentchat.worlds.aircraftverse.forces import GRAVITY_MPS2
 
-ALTITUDE_LIMITS_M = (-500, 20_000)
-TROPOPAUSE_M = 11_000
 PAYLOAD_HALVINGS = 10
 NO_LIMIT = 100.0  # as an overload: motors stop only at their battery's voltage
-
-
-def air_density(altitude_m: float) -> float:
-    """The International Standard Atmosphere, in kg/m³."""
-    low, high = ALTITUDE_LIMITS_M
-    if not low <= altitude_m <= high:
-        raise AgentchatError(f"the altitude must be from {low:,} to {high:,} m, not {altitude_m:,g} m")
-    cooling = (1 - 2.25577e-5 * min(altitude_m, TROPOPAUSE_M)) ** 4.25588
-    return SEA_LEVEL_DENSITY * cooling * math.exp(-max(altitude_m - TROPOPAUSE_M, 0) / 6341.6)
 
 
 def are_steady(trims: Records) -> np.ndarray:
@@ -38,7 +26,7 @@ class Envelope:
 
     def __init__(self, assembly: Assembly, folder: Path, altitude_m: float = 0.0) -> None:
         self.assembly, self.folder, self.altitude_m = assembly, folder, altitude_m
-        self.aircraft = Aircraft(assembly, folder, air_density(altitude_m))
+        self.aircraft = Aircraft(assembly, folder, Conditions(altitude_m=altitude_m).density)
 
     @cached_property
     def hover(self) -> Any:

@@ -1,103 +1,149 @@
-"""The flight model's answers: a full evaluation, a quick hover check and a table of speeds."""
+"""A design in the simulator's world: the physics, with the fitted correction."""
 
 import math
-from pathlib import Path
+from functools import cached_property
 
-from agentchat.design.grammar import Tree
-from agentchat.errors import AgentchatError
+from agentchat.flight.result import Limit, Purchase, RotorPoint, SpeedPoint
+from agentchat.flight.world import Flight
 from agentchat.worlds.aircraftverse import reasons
-from agentchat.flight.assembly import Assembly
-from agentchat.worlds.aircraftverse.cautions import overvolted_motors, warnings_for
+from agentchat.worlds.aircraftverse.cautions import warnings_for
 from agentchat.worlds.aircraftverse.correction import Correction, correct, physical_figures, shifted
 from agentchat.worlds.aircraftverse.envelope import Envelope
 from agentchat.worlds.aircraftverse.forces import TOP_SPEED_MPS
-from agentchat.flight.result import HoverCheck, Result, SpeedPoint
-from agentchat.locations import WEIGHTS
 
-SHIPPED = WEIGHTS / "flight"
-MOST_PAYLOAD_KG = 1000
 NEAR_MISS_SLACK = 1.2  # for a design that the simulator trims and our solver just fails to
+MOST_THROTTLE = 0.85
 
 
-def check_hover(tree: Tree, payload_kg: float = 0.0) -> HoverCheck:
-    """The inner loop of a search: no speed sweep, no collisions and no correction."""
-    envelope = Envelope(Assembly(tree, payload_kg), SHIPPED)
-    assembly, trim = envelope.assembly, envelope.hover
-    hovers = bool(trim["residual"] < 1)
-    return HoverCheck(
-        hovers=hovers,
-        mass_kg=assembly.mass_kg,
-        span_mm=assembly.span_mm,
-        hover_time_s=envelope.hover_time_s if hovers else 0.0,
-        hover_throttle=float(trim["throttle"]),
-        battery_load=float(trim["current_a"]) / assembly.battery.max_current_a,
-        motor_load=float(trim["motor_load"]),
-        residual=float(trim["residual"]),
-    )
+class SimulatorFlight(Flight):
+    @cached_property
+    def envelope(self) -> Envelope:
+        return Envelope(self.assembly, self.world.folder, self.conditions.altitude_m)
 
+    @cached_property
+    def _outcome(self) -> tuple[float, Correction]:
+        plain = self.envelope
+        if self.conditions.payload_kg or self.conditions.altitude_m:
+            plain = Envelope(self.world.assemble(self.tree), self.world.folder)
+        return _corrected(self.envelope, plain)
 
-def speed_table(tree: Tree, payload_kg: float = 0.0, altitude_m: float = 0.0) -> list[SpeedPoint]:
-    """Each whole speed at which the design trims, by physics alone."""
-    envelope = Envelope(Assembly(tree, payload_kg), SHIPPED, altitude_m)
-    return [
-        SpeedPoint(
-            speed_mps=speed,
-            flight_time_s=float(envelope.times_s[speed]),
-            distance_m=float(envelope.distances_m[speed]),
-            power_w=float(trim["power_w"]),
-            pitch_deg=math.degrees(trim["pitch_rad"]),
-            throttle=float(trim["throttle"]),
-        )
-        for speed, trim in enumerate(envelope.trims)
-        if envelope.steady[speed]
-    ]
+    @property
+    def _correction(self) -> Correction:
+        return self._outcome[1]
 
+    @cached_property
+    def _estimates(self) -> dict[str, tuple[float, ...]]:
+        """The best value and the two ends, for each thing that it can do."""
+        found = {}
+        for name, value in physical_figures(self.envelope).items():
+            if self._correction.hovers if name == "hover_time_s" else self._correction.moves:
+                most = TOP_SPEED_MPS if name == "max_speed_mps" else math.inf
+                shifts = self._correction.shifts[name]
+                found[name] = tuple(float(min(shifted(name, value, shift), most)) for shift in shifts)
+        return found
 
-def evaluate(tree: Tree, payload_kg: float = 0.0, altitude_m: float = 0.0, folder: Path = SHIPPED) -> Result:
-    """`folder` holds the fitted model."""
-    if not 0 <= payload_kg <= MOST_PAYLOAD_KG:
-        raise AgentchatError(f"the payload must be from 0 to {MOST_PAYLOAD_KG:,} kg, not {payload_kg:,g} kg")
-    assembly = Assembly(tree, payload_kg)
-    envelope = Envelope(assembly, folder, altitude_m)
-    plain = Envelope(Assembly(tree), folder) if payload_kg or altitude_m else envelope
-    max_payload_kg, (hovers, moves, p_hovers, p_moves, shifts) = _corrected(envelope, plain)
-    currents_a = [envelope.hover["current_a"]] * hovers
-    currents_a += [envelope.trims["current_a"][envelope.cruise_speed_mps]] * moves
-    battery_load = float(max(currents_a, default=0)) / assembly.battery.max_current_a
+    def _best(self, name: str) -> float:
+        return self._estimates[name][0] if name in self._estimates else 0.0
 
-    scores, intervals = {}, {}
-    for name, value in physical_figures(envelope).items():
-        if hovers if name == "hover_time_s" else moves:
-            most = TOP_SPEED_MPS if name == "max_speed_mps" else math.inf
-            best, low, high = (float(min(shifted(name, value, shift), most)) for shift in shifts[name])
-            scores[name], intervals[name] = best, (min(low, best), max(high, best))
-        else:
-            scores[name] = 0.0
-    scores |= {
-        "mass_kg": assembly.mass_kg,
-        "interferences": len(assembly.collisions),
-        "propellers": len(assembly.rotors),
-        "wings": len(assembly.wings),
-        "span_mm": assembly.span_mm,
-        "hover_throttle": float(envelope.hover["throttle"]) * hovers,
-        "max_payload_kg": max_payload_kg,
-    }
-    p_flies = min(p_hovers, p_moves)
-    return Result(
-        design=tree,
-        flies=hovers and moves,
-        p_flies=p_flies,
-        scores=scores,
-        reasons=reasons.reasons_for(envelope, hovers, scores["max_speed_mps"], p_flies),
-        warnings=warnings_for(tree, assembly, battery_load),
-        intervals=intervals,
-        collisions=assembly.collisions,
-        battery_load=battery_load,
-        cells_ok=not overvolted_motors(assembly),
-        centre_of_mass_mm=assembly.centre_of_mass_mm,
-        payload_kg=payload_kg,
-        altitude_m=altitude_m,
-    )
+    def _in_hover(self, field: str) -> float:
+        return float(self.envelope.hover[field]) if self._correction.hovers else 0.0
+
+    @property
+    def hover_time_s(self) -> float:
+        return self._best("hover_time_s")
+
+    @property
+    def max_distance_m(self) -> float:
+        return self._best("max_distance_m")
+
+    @property
+    def max_speed_mps(self) -> float:
+        return self._best("max_speed_mps")
+
+    @property
+    def radius_m(self) -> float:
+        return self.max_distance_m / 2
+
+    @property
+    def hover_throttle(self) -> float:
+        return self._in_hover("throttle")
+
+    @property
+    def hover_current_a(self) -> float:
+        return self._in_hover("current_a")
+
+    @property
+    def hover_power_w(self) -> float:
+        return self.hover_current_a * self.assembly.battery.voltage_v
+
+    @property
+    def thrust_to_weight(self) -> float:
+        return self.envelope.thrust_to_weight
+
+    @property
+    def max_payload_kg(self) -> float:
+        return self._outcome[0]
+
+    @property
+    def survives_motor_out(self) -> bool:
+        return False
+
+    @property
+    def p_flies(self) -> float:
+        return min(self._correction.p_hovers, self._correction.p_moves)
+
+    @cached_property
+    def limits(self) -> dict[str, Limit]:
+        envelope, battery = self.envelope, self.assembly.battery
+        current_a = self.hover_current_a
+        if self._correction.moves:
+            current_a = max(current_a, float(envelope.trims["current_a"][envelope.cruise_speed_mps]))
+        cells = max((battery.cells / rotor.motor.max_cells for rotor in self.assembly.rotors), default=0.0)
+        return {
+            "battery": Limit(
+                "the battery's current rating",
+                current_a / battery.max_current_a,
+                "its battery is over its rating",
+            ),
+            "cells": Limit("the motors' cell count", cells, "its battery has too many cells for a motor"),
+            "throttle": Limit(
+                "the throttle in hover",
+                self.hover_throttle / MOST_THROTTLE,
+                f"it hovers above {MOST_THROTTLE:.0%} throttle",
+            ),
+        }
+
+    def intervals(self) -> dict[str, tuple[float, float]]:
+        return {
+            name: (min(low, best), max(high, best)) for name, (best, low, high) in self._estimates.items()
+        }
+
+    def reasons(self) -> list[str]:
+        return reasons.reasons_for(self.envelope, self._correction.hovers, self.max_speed_mps, self.p_flies)
+
+    def warnings(self) -> list[str]:
+        return warnings_for(self.tree, self.assembly, self.limits["battery"].load)
+
+    def speed_table(self) -> list[SpeedPoint]:
+        envelope = self.envelope
+        return [
+            SpeedPoint(
+                speed_mps=speed,
+                flight_time_s=float(envelope.times_s[speed]),
+                distance_m=float(envelope.distances_m[speed]),
+                power_w=float(trim["power_w"]),
+                pitch_deg=math.degrees(trim["pitch_rad"]),
+                throttle=float(trim["throttle"]),
+            )
+            for speed, trim in enumerate(envelope.trims)
+            if envelope.steady[speed]
+        ]
+
+    def rotor_table(self) -> list[RotorPoint]:
+        return []
+
+    def purchases(self) -> list[Purchase]:
+        return []
 
 
 def _corrected(envelope: Envelope, plain: Envelope) -> tuple[float, Correction]:

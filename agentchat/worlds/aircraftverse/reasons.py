@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
-from agentchat.parts.records import MOTORS
-from agentchat.worlds.aircraftverse.envelope import Envelope
-from agentchat.worlds.aircraftverse.forces import GRAVITY_MPS2, TOP_SPEED_MPS
+from agentchat.flight.forces import GRAVITY_MPS2
 from agentchat.flight.trim import TOLERANCE
+from agentchat.worlds.aircraftverse.envelope import Envelope
+from agentchat.worlds.aircraftverse.forces import TOP_SPEED_MPS
 
 AXIS_WORDS = ("its lengthwise forces", "its sideways thrust", "its weight", "roll", "pitch", "yaw")
 FIRST_TURNING_AXIS = 3
@@ -46,7 +46,7 @@ def _overloaded_motors(envelope: Envelope) -> str:
     assembly, states = envelope.assembly, envelope.unlimited.rotors
     loads = (states["current_a"] / states["max_current_a"]).tolist()
     worst = loads.index(max(loads))
-    motor, current_a = MOTORS[assembly.rotors[worst].motor], states["current_a"][worst]
+    motor, current_a = assembly.rotors[worst].motor, states["current_a"][worst]
     power_w = current_a * assembly.battery.voltage_v
     if current_a / motor.max_current_a >= power_w / motor.max_power_w:
         draw = f"{current_a:,.0f} A of {motor.max_current_a:,.0f} A"

@@ -11,12 +11,18 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 from agentchat.design.figures import FLIGHT_FIGURES
 from agentchat.design.sources import Labelled
 from agentchat.errors import AgentchatError
+from agentchat.progress import Progress
 from agentchat.worlds.aircraftverse.accuracy import harmonic_mean, is_solver_fault
-from agentchat.flight.assembly import Assembly
-from agentchat.worlds.aircraftverse.correction import CORRECTION_FILE, LEAF, OFFSETS, OUTPUTS, physical_figures
+from agentchat.worlds.aircraftverse.correction import (
+    CORRECTION_FILE,
+    LEAF,
+    OFFSETS,
+    OUTPUTS,
+    physical_figures,
+)
 from agentchat.worlds.aircraftverse.envelope import Envelope
 from agentchat.worlds.aircraftverse.features import features
-from agentchat.progress import Progress
+from agentchat.worlds.aircraftverse.world import aircraftverse_world
 
 COVERAGE = 0.8
 LARGEST_SHIFT = 1.0
@@ -102,7 +108,7 @@ def _table(records: Sequence[Labelled], folder: Path, progress: Progress) -> Tab
     inputs, physical = [], []
     for done, record in enumerate(records):
         progress("Trimming the labelled designs", done / len(records))
-        envelope = Envelope(Assembly(record.design), folder)
+        envelope = Envelope(aircraftverse_world().assemble(record.design), folder)
         inputs.append(features(envelope))
         physical.append(physical_figures(envelope))
     shifts = {}

@@ -7,12 +7,12 @@ from pathlib import Path
 from random import Random
 
 from agentchat.design.sources import Labelled
+from agentchat.progress import Progress
 from agentchat.worlds.aircraftverse.aircraft import Aircraft
-from agentchat.flight.assembly import Assembly
 from agentchat.worlds.aircraftverse.constants import BODY_GUESS, WING_GUESS, Constants
 from agentchat.worlds.aircraftverse.envelope import are_steady
 from agentchat.worlds.aircraftverse.forces import TOP_SPEED_MPS
-from agentchat.progress import Progress
+from agentchat.worlds.aircraftverse.world import aircraftverse_world
 
 DESIGNS_OF_A_KIND = 1500  # with wings, and without
 FEWEST_DESIGNS = 50
@@ -30,7 +30,7 @@ POINTS = (("Speed_MFD", "Max_Distance"), ("Max_Speed", "Distance_MxSpd"))
 
 class _Case:
     def __init__(self, record: Labelled, folder: Path) -> None:
-        self.aircraft = Aircraft(Assembly(record.design), folder)
+        self.aircraft = Aircraft(aircraftverse_world().assemble(record.design), folder)
         self.top_mps = record.figures["max_speed_mps"]
         points = [(record.output.get(speed), record.output.get(distance)) for speed, distance in POINTS]
         self.times_s = {

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from agentchat.design.sources import Labelled
+from agentchat.progress import Progress
 from agentchat.worlds.aircraftverse.accuracy import accuracy, is_solver_fault
 from agentchat.worlds.aircraftverse.constants import CONSTANTS_FILE, load_constants
-from agentchat.worlds.aircraftverse.evaluation import SHIPPED, evaluate
 from agentchat.worlds.aircraftverse.fitting.boosting import fit_correction
 from agentchat.worlds.aircraftverse.fitting.curves import fit_curves
 from agentchat.worlds.aircraftverse.fitting.physics import fit_constants
 from agentchat.worlds.aircraftverse.propellers import CURVES_FILE
-from agentchat.progress import Progress
+from agentchat.worlds.aircraftverse.world import SHIPPED, aircraftverse_world
 
 
 def refit(
@@ -30,5 +30,5 @@ def refit(
     )
     (folder / CONSTANTS_FILE).write_text(json.dumps(constants.values, indent=1) + "\n")
     fit_correction(train, val, folder, progress)
-    results = [evaluate(record.design, folder=folder) for record in val]
+    results = [aircraftverse_world(folder).evaluate(record.design) for record in val]
     return accuracy(results, val)
