@@ -9,10 +9,9 @@ from agentchat.parts.records import Part
 KINDS_OF_FIELDS = {field: kind for kind, field in (*PART_FIELDS.items(), *PUSHER_FIELDS.items())}
 
 
-def carried_parts(tree: Tree) -> list[tuple[str, Part]]:
-    """Each with its kind."""
+def carried_parts(tree: Tree) -> list[Part]:
     return [
-        (kind, part_from_json(kind, {**numbers, "name": name}))
+        part_from_json(kind, {**numbers, "name": name})
         for kind, named in tree.get("parts", {}).items()
         for name, numbers in named.items()
     ]
@@ -24,9 +23,9 @@ def carrying(tree: Tree, catalogue: Catalogue) -> Tree:
         return tree
     carried: Tree = {}
     for slot in slots(tree):
-        if (kind := KINDS_OF_FIELDS.get(slot.field)) and (part := catalogue.of(kind).get(slot.value)):
-            if part != real_catalogue().of(kind).get(part.name):
-                numbers = {key: value for key, value in part_to_json(part).items() if key != "name"}
-                carried.setdefault(kind, {})[part.name] = numbers
+        kind = KINDS_OF_FIELDS.get(slot.field)
+        if kind and (part := catalogue.of(kind).get(slot.value)) != real_catalogue().of(kind).get(slot.value):
+            numbers = {key: value for key, value in part_to_json(part).items() if key != "name"}
+            carried.setdefault(kind, {})[slot.value] = numbers
     rest = {key: value for key, value in tree.items() if key != "parts"}
     return {**rest, "parts": carried} if carried else rest

@@ -70,9 +70,7 @@ def validate(data: Any, allow_masks: bool = False, catalogue: Catalogue | None =
         return _Validator(allow_masks, catalogue or aircraftverse_catalogue()).fields(fields, ROOT, (), 1)
     if data.get("format_version", REAL_FORMAT_VERSION) != REAL_FORMAT_VERSION:
         raise TreeError(("format_version",), "this tree was saved by a newer agentchat; upgrade to open it")
-    catalogue = catalogue or real_catalogue()
-    if carried := _carried(data):
-        catalogue = catalogue.with_parts(carried)
+    catalogue = (catalogue or real_catalogue()).with_parts(_carried(data))
     tree = real_tree(_Validator(allow_masks, catalogue).fields(fields, REAL_ROOT, (), 1))
     return carrying(with_conditions(tree, _conditions(data.get("conditions", {}))), catalogue)
 
@@ -93,7 +91,7 @@ def _carried(data: Tree) -> list[Part]:
     if not is_table:
         raise TreeError(("parts",), 'expected {"motor" | "propeller" | "battery": {name: its numbers}}')
     try:
-        return [part for _, part in carried_parts(data)]
+        return carried_parts(data)
     except AgentchatError as error:
         raise TreeError(("parts",), str(error)) from None
 

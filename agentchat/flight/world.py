@@ -35,8 +35,7 @@ class World(ABC):
 
     def catalogue_for(self, tree: Tree) -> Catalogue:
         """With the parts that the tree carries, which win over any of the same name."""
-        carried = [part for kind, part in carried_parts(tree) if self.catalogue.of(kind).get(part.name) != part]
-        return self.catalogue.with_parts(carried) if carried else self.catalogue
+        return self.catalogue.with_parts(carried_parts(tree))
 
     def evaluate(self, tree: Tree, conditions: Conditions | None = None) -> Result:
         return self.fly(tree, conditions).result()
