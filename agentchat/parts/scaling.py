@@ -90,7 +90,7 @@ class Stator(NamedTuple):
         return min(max(round(cells), 1), 28)
 
     def is_for_fpv(self, kv_rpm_per_v: float) -> bool:
-        """FPV motors are short, open and fast, and are rated for twice the current of others of their size."""
+        """FPV motors are short, open and fast, and rated for twice the current of others of their size."""
         is_short = self.height_mm <= 0.5 * self.diameter_mm
         return is_short and self.diameter_mm <= 32 and kv_rpm_per_v * self.diameter_mm > 25_000
 
