@@ -87,7 +87,7 @@ def motor_for(
 
 def sized_for(motor: Motor, propeller: Propeller, cells: float) -> Motor:
     """A motor that is known only by its KV, at the size that would turn this propeller on this voltage."""
-    if not {"stator", "mass_kg"} <= set(motor.assumed):
+    if motor.source == "guessed" or not {"stator", "mass_kg"} <= set(motor.assumed):
         return motor
     by_kv, by_propeller = Stator.of_kv(motor.kv_rpm_per_v), _stator_for(propeller.diameter_mm)
     stator = Stator(*(math.sqrt(one * other) for one, other in zip(by_kv, by_propeller, strict=True)))
