@@ -1,40 +1,36 @@
-"""A terminal chat assistant that designs drones. The functions here load on first use; see `api`."""
+"""A terminal chat assistant that designs drones. The functions here load on first use; see docs/python.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from agentchat.errors import AgentchatError
+from agentchat.errors import AgentchatError as AgentchatError
 
 if TYPE_CHECKING:
-    from agentchat.api import (
-        Result,
-        Tree,
-        evaluate,
-        evaluate_many,
-        fill,
-        generate,
-        parse,
-        read,
-        refine,
-        to_sequence,
-    )
+    from agentchat.api.designing import fill as fill
+    from agentchat.api.designing import generate as generate
+    from agentchat.api.designing import refine as refine
+    from agentchat.api.evaluating import Result as Result
+    from agentchat.api.evaluating import evaluate as evaluate
+    from agentchat.api.evaluating import evaluate_many as evaluate_many
+    from agentchat.api.trees import Tree as Tree
+    from agentchat.api.trees import parse as parse
+    from agentchat.api.trees import read as read
+    from agentchat.api.trees import to_sequence as to_sequence
 
-__all__ = [
-    "AgentchatError",
-    "Result",
-    "Tree",
-    "evaluate",
-    "evaluate_many",
-    "fill",
-    "generate",
-    "parse",
-    "read",
-    "refine",
-    "to_sequence",
-]
+_NAMES = {
+    "api.designing": ("fill", "generate", "refine"),
+    "api.evaluating": ("Result", "evaluate", "evaluate_many"),
+    "api.trees": ("Tree", "parse", "read", "to_sequence"),
+}
+_MODULES = {name: module for module, names in _NAMES.items() for name in names}
+__all__ = ["AgentchatError", *_MODULES]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("agentchat.api"), name)
+    return getattr(import_module(f"agentchat.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -2,13 +2,16 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from agentchat.design.conditions import CONDITIONS
+from agentchat.design.figures import FIGURES
+from agentchat.design.grammar import WORLD_NAMES
 from agentchat.errors import AgentchatError
 from agentchat.progress import Progress, no_progress
 
@@ -21,6 +24,17 @@ if TYPE_CHECKING:
 EXIT_UNMET = 1
 EXIT_BAD_INPUT = 2
 EXISTING = click.Path(exists=True, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+# By unit.
+EXAMPLES = {
+    "kg": "2, 500g or 3lb",
+    "m high": "1500, 2km or 8000ft",
+    "°C": "35 or 95F",
+    "m/s": "8 or 30km/h",
+    "%": "0.3 or 30%",
+}
+
+Decorator = Callable[[Any], Any]
 
 
 class Quantity(click.ParamType):
@@ -52,43 +66,89 @@ class Range(Quantity):
 
 def _or_before_the_command(ctx: click.Context, param: click.Parameter, value: Any) -> Any:
     """Lets `agentchat --model DIR ask …` mean the same as `agentchat ask --model DIR …`."""
-    return ctx.parent.params.get(param.name or "") if value is None and ctx.parent else value
+    if value is None or value is False:
+        return ctx.find_root().params.get(param.name or "", value)
+    return value
 
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines and nothing else.")
-seed_option = click.option(
-    "--seed",
-    type=click.IntRange(0, 2**32 - 1),
-    metavar="N",
-    callback=_or_before_the_command,
-    help="The same seed gives the same result.",
+def _shared_option(*names: str, **settings: Any) -> Decorator:
+    return click.option(*names, callback=_or_before_the_command, **settings)
+
+
+def stacked(*options: Decorator) -> Decorator:
+    """Several options as one decorator, in the order that `--help` shows."""
+
+    def decorate(command: Any) -> Any:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _flag(word: str) -> str:
+    return "--" + word.replace("_", "-")
+
+
+def _condition_option(name: str) -> Decorator:
+    condition = CONDITIONS[name]
+    if condition.limits is None:
+        flags = f"{_flag(condition.word)}/{_flag('no_' + condition.word)}"
+        return click.option(flags, name, default=None, help=condition.meaning)
+    text = f"{condition.meaning} Such as {EXAMPLES[condition.unit]}."
+    return click.option(_flag(condition.word), name, type=Quantity(name), metavar="X", help=text)
+
+
+def _figure_option(name: str) -> Decorator:
+    figure = FIGURES[name]
+    if figure.is_yes_or_no:
+        return click.option(_flag(figure.word), name, is_flag=True, help=f"Require a {figure.label}.")
+    unit = f" In {figure.unit}." if figure.unit not in ("", "%", "ratio") else ""
+    return click.option(_flag(figure.word), name, type=Range(name), metavar="R", help=figure.meaning + unit)
+
+
+def requirements_in(options: Mapping[str, Any]) -> dict[str, dict[str, float]]:
+    """The `require` argument, from the values of `figure_options`."""
+    return {
+        name: {"min": 1} if figure.is_yes_or_no else options[name]
+        for name, figure in FIGURES.items()
+        if options[name]
+    }
+
+
+# Each passes its value by the name of the figure or condition, and None if it was not given.
+figure_options = stacked(*map(_figure_option, FIGURES))
+condition_options = stacked(*map(_condition_option, CONDITIONS))
+
+# These work before or after the command.
+seed_option = _shared_option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", help="The same seed gives the same result."
 )
-model_option = click.option(
-    "--model",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    callback=_or_before_the_command,
-    help="An AGENT model from `agentchat finetune`, in place of the shipped one.",
+resume_option = _shared_option("--resume", is_flag=True, help="Carry on with the latest conversation.")
+world_option = _shared_option(
+    "--world",
+    type=click.Choice(WORLD_NAMES, case_sensitive=False),
+    help="Real aircraft, or AircraftVerse's simulator. New designs are real; a tree stays in its own world.",
 )
-llm_option = click.option(
+model_option = _shared_option(
+    "--model", type=FOLDER, help="An AGENT model from `agentchat finetune`, in place of the shipped one."
+)
+fit_option = _shared_option(
+    "--fit", type=FOLDER, help="A flight model from `fit-real` or `fit-flight`, in place of the shipped one."
+)
+router_option = _shared_option(
+    "--router", type=FOLDER, help="A router from `agentchat train-router`, in place of the shipped one."
+)
+llm_option = _shared_option(
     "--llm",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    callback=_or_before_the_command,
     help="A GGUF instruction model to read messages with, in place of the router.",
 )
-payload_option = click.option(
-    "--payload",
-    "payload_kg",
-    type=Quantity("payload_kg"),
-    default=0.0,
-    metavar="MASS",
-    help="Load on top of the standard 0.5 kg cargo: 2, 500g, 3lb.",
-)
 
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines and nothing else.")
 ENGINE_HELP = "The flight model (the default), or AGENT's own estimates (the default with --model)."
 screener_option = click.option(
-    "--screener",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A model from `agentchat train-screener`, in place of the shipped one.",
+    "--screener", type=FOLDER, help="A model from `agentchat train-screener`, in place of the shipped one."
 )
 val_option = click.option(
     "--val", type=EXISTING, help="Labelled designs to validate on. Default: one family in 20 of --data."
@@ -96,17 +156,18 @@ val_option = click.option(
 out_option = click.option(
     "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write."
 )
-overwrite_option = click.option("--overwrite", is_flag=True, help="Replace what is in --out.")
-
-
-def prepare_out(out: Path, overwrite: bool) -> None:
-    if out.exists() and any(out.iterdir()) and not overwrite:
-        raise AgentchatError(f"{out} is not empty; give --overwrite to replace the model in it")
-    out.mkdir(parents=True, exist_ok=True)
+overwrite_option = click.option(
+    "--overwrite", is_flag=True, help="Replace the model in --out, once the new one is finished."
+)
 
 
 def engine_for(engine: str | None, model: Path | None) -> str:
     return engine or ("agent" if model else "flight")
+
+
+def exit_if_unmet(results: "list[Result]") -> None:
+    if not results or any(result.unmet or result.faults for result in results):
+        sys.exit(EXIT_UNMET)
 
 
 def print_json(record: Any) -> None:

@@ -4,7 +4,7 @@ import select
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -12,6 +12,7 @@ from agentchat.cli import common
 from agentchat.errors import AgentchatError
 
 if TYPE_CHECKING:
+    from agentchat.api.evaluating import Evaluator
     from agentchat.design.sources import Entry
 
 
@@ -27,24 +28,19 @@ class Line(NamedTuple):
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(allow_dash=True))
 @click.option("--engine", type=click.Choice(["flight", "agent"]), help=common.ENGINE_HELP)
-@common.payload_option
-@click.option(
-    "--altitude",
-    "altitude_m",
-    type=common.Quantity("altitude_m"),
-    default=0.0,
-    metavar="HEIGHT",
-    help="Above sea level: 1500, 2km, 8000ft.",
-)
+@common.condition_options
+@common.world_option
 @common.model_option
+@common.fit_option
 @common.json_option
 def evaluate(
     paths: tuple[str, ...],
     engine: str,
-    payload_kg: float,
-    altitude_m: float,
+    world: str | None,
     model: Path | None,
+    fit: Path | None,
     as_json: bool,
+    **conditions: Any,
 ) -> None:
     """Will these designs fly?
 
@@ -55,14 +51,15 @@ def evaluate(
       agentchat evaluate design_tree.json --payload 500g
       agentchat evaluate designs.jsonl.gz --json > results.jsonl
     """
-    from agentchat.api import BATCH_DESIGNS
+    from agentchat.api.evaluating import Evaluator
     from agentchat.design.sources import entries
     from agentchat.machine import batches, in_parallel
 
     engine = common.engine_for(engine, model)
-    work = partial(_lines, (engine, model, payload_kg, altitude_m))
+    evaluator = Evaluator(engine, world, model, fit, conditions)
+    work = partial(_lines, evaluator)
     is_idle = _is_input_idle if "-" in paths else bool
-    jobs = batches(entries(paths), BATCH_DESIGNS[engine], is_idle)
+    jobs = batches(entries(paths), evaluator.batch_size, is_idle)
     # torch spreads AGENT over the cores by itself.
     lines = itertools.chain.from_iterable(
         in_parallel(work, jobs, is_idle) if engine == "flight" else map(work, jobs)
@@ -83,16 +80,14 @@ def evaluate(
     sys.exit(status)
 
 
-def _lines(settings: tuple[str, Path | None, float, float], batch: list["Entry"]) -> list[Line]:
-    from agentchat.api import evaluate_valid
-
+def _lines(evaluator: "Evaluator", batch: list["Entry"]) -> list[Line]:
     trees, errors = [], {}
     for index, entry in enumerate(batch):
         try:
             trees.append(entry.tree())
         except AgentchatError as error:
             errors[index] = str(error)
-    texts = (json.dumps(result.to_json()) for result in evaluate_valid(*settings, trees))
+    texts = (json.dumps(result.to_json()) for result in evaluator.results(trees))
     return [
         Line(entry.origin, entry.in_batch, errors.get(index, ""), "" if index in errors else next(texts))
         for index, entry in enumerate(batch)

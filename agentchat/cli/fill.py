@@ -20,7 +20,7 @@ def fill(paths: tuple[str, ...], raw: bool, model: Path | None, seed: int | None
     Example:
       agentchat fill battery_masked.json --json
     """
-    from agentchat import api
+    from agentchat.api import designing
     from agentchat.design.sources import entries
 
     status = 0
@@ -32,6 +32,6 @@ def fill(paths: tuple[str, ...], raw: bool, model: Path | None, seed: int | None
             status = common.EXIT_BAD_INPUT
             continue
         with common.progress_bar() as progress:
-            result = api.fill(tree, raw=raw, seed=seed, model=model, progress=progress)
+            result = designing.fill(tree, raw=raw, seed=seed, model=model, progress=progress)
         common.print_result(result, as_json)
     sys.exit(status)

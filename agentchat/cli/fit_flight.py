@@ -1,10 +1,9 @@
-import shutil
-import tempfile
 from pathlib import Path
 
 import click
 
 from agentchat.cli import common
+from agentchat.out_folders import replacing
 
 
 @click.command("fit-flight")
@@ -20,15 +19,12 @@ def fit_flight(
 
     \b
     Example:
-      agentchat fit-flight --data train.jsonl.gz --val val.jsonl.gz --out agentchat/weights/flight --overwrite
+      agentchat fit-flight --data train.jsonl.gz --val val.jsonl.gz --out my_fit
     """
     from agentchat.dataset.splits import train_and_val
     from agentchat.worlds.aircraftverse.fitting.refit import refit
     from agentchat.views.accuracy import accuracy_view
 
-    common.prepare_out(out, overwrite)
-    with tempfile.TemporaryDirectory() as folder, common.progress_bar() as progress:
-        scores = refit(*train_and_val(data, val), propeller_tables, Path(folder), progress)
-        for file in Path(folder).iterdir():
-            shutil.copyfile(file, out / file.name)
+    with replacing(out, "fit-flight", overwrite) as folder, common.progress_bar() as progress:
+        scores = refit(*train_and_val(data, val), propeller_tables, folder, progress)
     common.console().print("On the validation designs:", accuracy_view(scores))

@@ -1,72 +1,91 @@
-import sys
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 import click
 
 from agentchat.cli import common
+from agentchat.design.conditions import CONDITIONS
 from agentchat.design.figures import FIGURE_NAMES, FIGURES
 
-RANGES = {
-    "hover": "Hover time, in s.",
-    "distance": "Range, in m.",
-    "speed": "Top speed, in m/s.",
-    "mass": "Mass with the payload, in kg.",
-    "span": "Largest horizontal extent, in mm.",
-    "propellers": "Number of propellers.",
-    "wings": "Number of wings.",
-}
-PARTS = {"motor": "AT3530", "propeller": "18x8", "battery": "6000mAh 6S"}
-FIGURE = click.Choice([*FIGURES, *(name for name in FIGURE_NAMES if name not in FIGURES)])
+PARTS = {"motor": "2216 920KV", "propeller": "10x4.5", "battery": "4S 5000mAh"}
 MOST_RAW_SAMPLES = 10_000
 
 
-def request_options(command: Callable[..., None]) -> Callable[..., None]:
-    for kind, example in reversed(PARTS.items()):
-        command = click.option(f"--{kind}", metavar="WORDS", help=f'Such as "{example}".')(command)
-    for name, text in reversed(RANGES.items()):
-        command = click.option(f"--{name}", type=common.Range(FIGURE_NAMES[name]), metavar="R", help=text)(
-            command
-        )
-    return command
+class FigureName(click.Choice):
+    """A figure's name or its short word."""
+
+    def __init__(self) -> None:
+        super().__init__(list(dict.fromkeys([*FIGURES, *FIGURE_NAMES])))
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        word = super().convert(value.lower().replace("-", "_"), param, ctx)
+        return FIGURE_NAMES.get(word, word)
+
+
+layout_option = click.option(
+    "--layout",
+    type=click.Choice(["coaxial", "quadplane"], case_sensitive=False),
+    help="Propellers in stacked pairs (an X8 or a Y6), or lift rotors with a wing and a pusher.",
+)
+request_options = common.stacked(
+    common.figure_options,
+    layout_option,
+    *(
+        click.option(f"--{kind}", metavar="WORDS", help=f'Such as "{words}".')
+        for kind, words in PARTS.items()
+    ),
+    *(
+        click.option(f"--exclude-{kind}", metavar="WORDS", help=f"No {kind} that fits these.")
+        for kind in PARTS
+    ),
+    common.condition_options,
+)
+model_options = common.stacked(
+    common.world_option, common.model_option, common.fit_option, common.seed_option
+)
+
+
+def request_in(options: Mapping[str, Any]) -> dict[str, Any]:
+    """A tool's arguments, from the values of `request_options`."""
+    request = {
+        "require": common.requirements_in(options),
+        "parts": {kind: options[kind] for kind in PARTS if options[kind] is not None},
+        "exclude": {kind: words for kind in PARTS if (words := options[f"exclude_{kind}"]) is not None},
+        **{name: options.get(name) for name in ("layout", "maximize", "minimize", *CONDITIONS)},
+    }
+    return {name: value for name, value in request.items() if value not in (None, {})}
+
+
+def models_in(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: options[name] for name in ("world", "model", "fit", "seed")}
 
 
 @click.command()
 @request_options
-@common.payload_option
-@click.option("--maximize", type=FIGURE, metavar="FIGURE", help="A figure, such as hover_time_s or hover.")
-@click.option("--minimize", type=FIGURE, metavar="FIGURE", help="A figure, such as mass_kg or mass.")
+@click.option("--maximize", type=FigureName(), metavar="FIGURE", help="Such as hover_time_s or hover.")
+@click.option("--minimize", type=FigureName(), metavar="FIGURE", help="Such as mass_kg or mass.")
 @click.option(
     "--count", type=click.IntRange(1, MOST_RAW_SAMPLES), default=1, metavar="N", help="How many designs."
 )
 @click.option("--raw", is_flag=True, help="AGENT's own samples, unranked and untuned.")
-@common.model_option
-@common.seed_option
+@model_options
 @common.json_option
-def generate(
-    count: int, raw: bool, model: Path | None, seed: int | None, as_json: bool, **asked: Any
-) -> None:
+def generate(count: int, raw: bool, as_json: bool, **options: Any) -> None:
     """Design a drone. R is 150, 150.., ..150 or 100..200, with an optional unit.
 
     \b
     Examples:
-      agentchat generate --propellers 6 --hover 3min --mass ..4kg
-      agentchat generate --payload 2kg --maximize hover --json
+      agentchat generate --propellers 4 --payload 1kg --hover 15min.. --wheelbase ..700
+      agentchat generate --layout quadplane --payload 1kg --mass ..7kg --maximize range --json
+      agentchat generate --world aircraftverse --propellers 6 --hover 150
     """
-    from agentchat import api
+    from agentchat.api import designing
     from agentchat.designer.request import Request
-    from agentchat.designer.soundness import faults
 
-    arguments = {
-        "require": {FIGURE_NAMES[name]: asked[name] for name in RANGES if asked[name]},
-        "parts": {kind: asked[kind] for kind in PARTS if asked[kind] is not None},
-        "payload_kg": asked["payload_kg"],
-        **{goal: FIGURE_NAMES.get(asked[goal], asked[goal]) for goal in ("maximize", "minimize")},
-    }
+    request = request_in(options)
     with common.progress_bar() as progress:
-        results = api.generate(**arguments, count=count, raw=raw, seed=seed, model=model, progress=progress)
-    request = Request.from_arguments(arguments)
+        results = designing.generate(**request, **models_in(options), count=count, raw=raw, progress=progress)
     for result in results:
-        common.print_result(result, as_json, request)
-    sys.exit(common.EXIT_UNMET * (not raw and any(result.unmet or faults(result) for result in results)))
+        common.print_result(result, as_json, None if as_json else Request.from_arguments(request))
+    if not raw:
+        common.exit_if_unmet(results)

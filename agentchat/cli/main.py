@@ -4,11 +4,12 @@ import gc
 import importlib
 import os
 import sys
-from pathlib import Path
+from typing import Any
 
 import click
 
-from agentchat.cli.common import EXIT_BAD_INPUT, complain, llm_option, model_option, seed_option
+from agentchat.cli import common
+from agentchat.cli.common import EXIT_BAD_INPUT, complain
 from agentchat.errors import AgentchatError
 
 # Each has a module of its name in this package, and only the one that runs is imported.
@@ -59,13 +60,16 @@ class Commands(click.Group):
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-@click.option("--resume", is_flag=True, help="Carry on with the latest conversation.")
-@llm_option
-@model_option
-@seed_option
+@common.resume_option
+@common.world_option
+@common.model_option
+@common.fit_option
+@common.router_option
+@common.llm_option
+@common.seed_option
 @click.version_option(package_name="agentchat")
 @click.pass_context
-def main(ctx: click.Context, resume: bool, llm: Path | None, model: Path | None, seed: int | None) -> None:
+def main(ctx: click.Context, resume: bool, **settings: Any) -> None:
     """Design drones by talking. With no command, this opens the chat.
 
     \b
@@ -80,7 +84,7 @@ def main(ctx: click.Context, resume: bool, llm: Path | None, model: Path | None,
     from agentchat.chat.assistant import Assistant
     from agentchat.ui.app import ChatApp
 
-    app = ChatApp(Assistant(llm=llm, model=model, seed=seed), resume=resume)
+    app = ChatApp(Assistant(**settings), resume=resume)
     app.run()
     # Every turn is already saved, and a model that is still loading would hold up an orderly exit.
     sys.stdout.flush()

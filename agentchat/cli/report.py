@@ -82,21 +82,23 @@ def _report_screener(records: list["Labelled"], folder: Path | None, as_json: bo
 def _report_figures(
     records: list["Labelled"], engine: str, model: Path | None, plots: Path | None, as_json: bool
 ) -> None:
-    from agentchat import api
+    from agentchat.api.evaluating import Evaluator
+    from agentchat.api.models import designer
     from agentchat.worlds.aircraftverse.accuracy import accuracy
     from agentchat.machine import batches
     from agentchat.views.accuracy import accuracy_view, save_plots, tasks_view
 
+    evaluator = Evaluator(engine, model=model)
     trees, results = [record.design for record in records], []
     with common.progress_bar() as progress:
-        for batch in batches(trees, api.BATCH_DESIGNS[engine]):
-            results += api.evaluate_valid(engine, model, 0, 0, batch)
+        for batch in batches(trees, evaluator.batch_size):
+            results += evaluator.results(batch)
             progress("Evaluating", len(results) / len(trees))
         scores = accuracy(results, records)
         if engine == "agent":
             from agentchat.agent.scoring import task_scores
 
-            scores |= task_scores(api.designer(model).agent(), trees, progress)
+            scores |= task_scores(designer(model).agent(), trees, progress)
     if as_json:
         common.print_json(scores)
     else:

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from agentchat.cli import common
+from agentchat.out_folders import replacing
 
 _REPORT_EVERY_S = 60
 
@@ -80,9 +81,8 @@ def train_router(
     adapter = read_adapter(start) if start else None
     if adapter:
         base, layers = adapter.base, adapter.layers
-    common.prepare_out(out, overwrite)
     reported_at = time.monotonic()
-    with common.progress_bar() as bar:
+    with replacing(out, "train-router", overwrite) as folder, common.progress_bar() as bar:
 
         def report(label: str, fraction: float | None) -> None:
             nonlocal reported_at
@@ -92,5 +92,5 @@ def train_router(
                 reported_at = time.monotonic()
 
         settings = Settings(base, layers, minutes, learning_rate, seed)
-        messages = train(settings, download_base(base, bar), out, adapter, report)
+        messages = train(settings, download_base(base, bar), folder, adapter, report)
     click.echo(f"Trained on {messages:,} messages. The adapter is in {out}.")

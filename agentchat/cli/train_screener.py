@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from agentchat.cli import common
+from agentchat.out_folders import replacing
 
 MIX = ("random", "varied", "varied", "varied", "varied")
 MOST_THRESHOLD_SAMPLES = 10_000
@@ -51,15 +52,14 @@ def train_screener(
     from agentchat.designer.training_set import training_samples
     from agentchat.screener import training
 
-    common.prepare_out(out, overwrite)
-    with common.progress_bar() as progress:
+    with replacing(out, "train-screener", overwrite) as folder, common.progress_bar() as progress:
         samples, held = training_samples(data, val, synthetic, seed or 0, progress, MIX)
         screener = training.train(samples, training.Settings(steps, shape, optimizer, seed or 0), progress)
         progress("Choosing the threshold", None)
         precision, recall = training.choose_threshold(
             screener, min(100 * steps, MOST_THRESHOLD_SAMPLES), seed or 0
         )
-    screener.save(out)
+        screener.save(folder)
     common.tell(
         f"Threshold {screener.threshold:.3f}: on samples, precision {precision:.3f} and recall {recall:.3f}."
     )
