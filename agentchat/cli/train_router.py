@@ -75,7 +75,7 @@ def train_router(
     """
     from agentchat.reader.adapter import read_adapter
     from agentchat.reader.download import download_base
-    from agentchat.reader.training import Settings, train
+    from agentchat.reader.training.trainer import Settings, train
 
     base = f"HuggingFaceTB/SmolLM2-{base}-Instruct"
     adapter = read_adapter(start) if start else None

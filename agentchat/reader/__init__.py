@@ -1,5 +1,10 @@
-"""A message in, one tool call out. Code marks the values; a small language model says what they are for."""
+"""A message in; calls, the wishes left out, or a question out.
 
-from agentchat.reader.routing import MAX_MESSAGE_CHARS, Router, Routing
+A small language model says what each word is for (`tagger`). Code reads the values (`values`), makes the calls
+(`calls`) and words any question (`doubts`).
+"""
 
-__all__ = ["MAX_MESSAGE_CHARS", "Router", "Routing"]
+from agentchat.reader.questions import Question
+from agentchat.reader.routing import MAX_MESSAGE_CHARS, Reading, Router
+
+__all__ = ["MAX_MESSAGE_CHARS", "Question", "Reading", "Router"]

@@ -6,16 +6,15 @@ from pathlib import Path
 
 from filelock import AcquireReturnProxy, FileLock, Timeout
 
-from agentchat.reader.adapter import ADAPTER_FILE, read_adapter
+from agentchat.reader.adapter import Adapter
 from agentchat.errors import AgentchatError
 from agentchat.locations import cache_dir
 from agentchat.progress import Progress
 
 
-def router_gguf(adapter_folder: Path, progress: Progress) -> Path:
+def router_gguf(adapter: Adapter, progress: Progress) -> Path:
     """The file is named `<adapter's hash>-<its own checksum>.gguf`, so its name vouches for it."""
-    adapter = read_adapter(adapter_folder)
-    key = hashlib.sha256((adapter_folder / ADAPTER_FILE).read_bytes()).hexdigest()[:16]
+    key = hashlib.sha256(adapter.path.read_bytes()).hexdigest()[:16]
     folder = cache_dir() / "router"
     if path := _find_intact(folder, key):
         return path
@@ -31,8 +30,7 @@ def router_gguf(adapter_folder: Path, progress: Progress) -> Path:
             partial = folder / "building.partial"
             try:
                 write_gguf(download_base(adapter.base, progress), adapter, partial, progress)
-                for stale in folder.glob("*.gguf"):
-                    stale.unlink()
+                _remove_stale(folder, key)
                 return partial.replace(folder / _name(partial, key))
             finally:
                 partial.unlink(missing_ok=True)
@@ -41,6 +39,14 @@ def router_gguf(adapter_folder: Path, progress: Progress) -> Path:
             f"Could not build the router in {folder}: {error.strerror or error}. "
             "It needs 400 MB; AGENTCHAT_HOME moves it elsewhere."
         ) from error
+
+
+def _remove_stale(folder: Path, key: str) -> None:
+    """The newest of another adapter stays, so that going back and forth with `--router` builds nothing."""
+    for damaged in folder.glob(f"{key}-*.gguf"):
+        damaged.unlink()
+    for old in sorted(folder.glob("*.gguf"), key=lambda path: path.stat().st_mtime)[:-1]:
+        old.unlink()
 
 
 def _name(path: Path, key: str) -> str:

@@ -1,164 +1,202 @@
-"""Expands the model's answer into a call: the values come from the marks, and all arithmetic is done here."""
+"""Turns labelled steps into calls. The model has decided what each word is for; this only reads and adds up."""
 
-import re
-from dataclasses import dataclass
+import posixpath
+from dataclasses import dataclass, field
 from typing import Any
 
-from agentchat.reader.quantities import NAMES, Quantity
-from agentchat.reader.grammar import SKIP, USE, WITHOUT_NUMBER, Phrase
-from agentchat.reader.marks import PART_KINDS, Mark
 from agentchat.calls import Call
+from agentchat.reader.arguments import Arguments, change_of, with_pitch
+from agentchat.reader.labels import FIELD_NAMES, FORMATS, IGNORED, PART_NAMES, STEP_TOOLS, Label
+from agentchat.reader.steps import Mark, Step
+from agentchat.reader.values import Values
 
-_STEP_FACTORS = {"up": 1.2, "down": 0.8}  # "Longer" and "shorter" with no amount.
-_PART_NOUN = re.compile(
-    r"\b(?:(?:\w{3,}est|most \w+|\w{3,}er|small|big|large|light) )?"
-    r"(?:motors?|engines?|prop(?:eller)?s?|batter(?:y|ies)|packs?|lipos?)\b",
-    re.IGNORECASE,
-)
-_COMPARISON = re.compile(
-    r"\b(?:over|under|above|below|than|least|most|around|between|up to)\b|[<>]", re.IGNORECASE
-)
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What the model says about a message."""
-
-    tool: str
-    marked: list[tuple[Mark, Phrase]]
-    unmarked: list[Phrase]
+_STEP_FACTORS = {"up": 1.2, "down": 0.8}  # "longer" and "shorter" with no amount
+_MOST_DESIGNS = 20
+_MOST_UNDOS = 20
+_NOUNS = PART_NAMES | {"arm": "arms"}
 
 
-def build_call(message: str, answer: Answer) -> tuple[Call, list[Mark]]:
-    """The call, not yet validated, and the marks that it did not use."""
-    # Keyed by the place in the arguments, so that a second thought replaces the first.
-    values: dict[tuple[str, ...], tuple[Any, Mark | None]] = {}
-    for phrase in answer.unmarked:
-        place, value = _read_unmarked(answer.tool, phrase)
-        values[place] = (value, None)
-    marks = [mark for mark, _ in answer.marked]
-    used = [(mark, phrase) for mark, phrase in answer.marked if phrase != SKIP]
-    if answer.tool == "lookup_component":
-        query = _query(message, [mark for mark, _ in used])
-        return Call(answer.tool, {"query": query}), [
-            mark for mark in marks if mark.text not in query and mark not in dict(used)
-        ]
-    for mark, phrase in used:
-        place, value = _read_marked(answer.tool, mark, phrase, marks)
-        if place[0] == "require":
-            # A target and a limit on one figure exclude each other.
-            for rival in ("min", "max") if place[2] == "target" else ("target",):
-                values.pop((*place[:2], rival), None)
-        values[place] = (value, mark)
+@dataclass
+class Plan:
+    calls: list[Call] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+    unread: list[Mark] = field(default_factory=list)  # marks whose value could not be read
+    clashes: list[tuple[Mark, Mark]] = field(default_factory=list)  # pairs that give one argument two values
+    lacking: list[Step] = field(default_factory=list)  # steps without something that their tool needs
 
-    arguments: dict[str, Any] = {}
-    for (argument, *keys), (value, _) in values.items():
-        if argument in ("drop", "keep", "designs"):
-            arguments.setdefault(argument, []).append(value)
-        elif argument == "edit":
-            arguments = value
+
+def make_plan(message: str, steps: list[Step]) -> Plan:
+    return _Planner(message, steps).plan
+
+
+class _Planner:
+    def __init__(self, message: str, steps: list[Step]) -> None:
+        marks = [mark for step in steps for mark in step.marks]
+        self._values = Values(message, marks)
+        self._looked_up = ""
+        self.plan = Plan(ignored=[self._values.words(mark) for mark in marks if mark.label == IGNORED])
+        for step in _in_running_order(steps):
+            if STEP_TOOLS[step.kind] != "help":
+                self._add(step)
+        if not self.plan.calls and not self.plan.lacking:
+            self.plan.calls.append(Call("help"))
+
+    def _add(self, step: Step) -> None:
+        marks = [mark for mark in step.marks if mark.label.name not in ("ignored", "later", "design")]
+        designs = self._designs(step)
+        calls = self._calls(step, marks, designs)
+        if not calls:
+            self.plan.lacking.append(step)
+        if designs and step.kind not in ("compare", "select"):
+            calls = _on_designs(calls, designs)
+        self.plan.calls += calls
+
+    def _designs(self, step: Step) -> list[int]:
+        designs: list[int] = []
+        for mark in step.marks:
+            if mark.label.name != "design":
+                continue
+            numbers = self._values.counts(mark)
+            if mark.label.how == "between" and numbers:
+                numbers = list(range(min(numbers), max(numbers) + 1)[: _MOST_DESIGNS + 1])
+            designs += numbers
+        return list(dict.fromkeys(designs))
+
+    def _calls(self, step: Step, marks: list[Mark], designs: list[int]) -> list[Call]:
+        kind, _, topic = step.kind.partition(" ")
+        tool = STEP_TOOLS[step.kind]
+        nouns = list(dict.fromkeys(_NOUNS.get(mark.label.name, mark.label.name) for mark in marks))
+        match kind:
+            case "explain":
+                return [Call(tool, {"topic": topic})]
+            case "edit":
+                return [Call(tool, arguments) for arguments in self._edits(marks)]
+            case "sweep":
+                return [Call(tool, {"over": noun}) for noun in nouns]
+            case "fill":
+                return [Call(tool, {"redo": nouns if len(nouns) > 1 else nouns[0]} if nouns else {})]
+            case "lookup":
+                self._looked_up = " ".join(self._values.part_words(mark) for mark in marks)
+                return [Call(tool, {"query": self._looked_up})] if self._looked_up else []
+            case "compare" if designs:
+                return [Call(tool, {"designs": designs})]
+            case "select":
+                return [Call(tool, {"design": designs[-1]})] if designs else []
+            case "undo":
+                times = [count for mark in marks for count in self._values.counts(mark)]
+                return [Call(tool)] * min(max(times, default=1), _MOST_UNDOS)
+            case "save":
+                return [Call(tool, arguments) for arguments in self._saves(marks)]
+        return self._calls_with_shared_arguments(step, marks)
+
+    def _calls_with_shared_arguments(self, step: Step, marks: list[Mark]) -> list[Call]:
+        arguments = Arguments(step.kind, self._values, self._looked_up)
+        for mark in marks:
+            if mark.label.name == "count":
+                arguments.found["count"] = next(iter(self._values.counts(mark)), arguments.found.get("count", 1))
+            else:
+                arguments.add(mark)
+        self.plan.unread += arguments.unread
+        self.plan.clashes += arguments.clashes
+        found = arguments.found
+        if step.kind == "tradeoff" and len(found.get("between", [])) != 2:
+            return []
+        if "drop" in found:
+            found["drop"] = [figure for figure in found["drop"] if figure not in found.get("require", {})]
+        calls = [Call(STEP_TOOLS[step.kind], {name: value for name, value in found.items() if value != []})]
+        for direction, figure, mark in arguments.goals:
+            self._add_goal(calls, direction, figure, mark)
+        return calls
+
+    def _add_goal(self, calls: list[Call], direction: str, figure: str, mark: Mark) -> None:
+        first, is_extreme = calls[0], mark.label.how in ("most", "least")
+        has_amount = any(figure in first.arguments.get(name, {}) for name in ("require", "scale", "change"))
+        if has_amount and not is_extreme:  # "lighter: under 2 kg" is one wish.
+            return
+        if calls[-1].arguments.get(direction, figure) != figure:  # A call holds one figure to maximise.
+            if first.tool != "refine_design":
+                self.plan.ignored.append(self._values.words(mark))
+                return
+            calls.append(Call(first.tool, {"keep": first.arguments["keep"]} if "keep" in first.arguments else {}))
+        calls[-1].arguments[direction] = figure
+        if is_extreme and first.tool == "refine_design":
+            calls[-1].arguments["extreme"] = True
+
+    def _edits(self, marks: list[Mark]) -> list[dict[str, Any]]:
+        edits: dict[str, dict[str, Any]] = {}
+        set_by: dict[str, Mark] = {}
+        for mark in marks:
+            name, how = mark.label
+            field = (FIELD_NAMES | PART_NAMES)[name]
+            earlier = edits.get(field, {})
+            if how in ("up", "down", "times"):
+                way, amount = change_of(self._values, mark, FIELD_NAMES.get(name))
+                if way:
+                    edits[field] = {way: amount}
+                elif how == "times":
+                    self.plan.unread.append(mark)
+                elif field == "battery_count":
+                    edits.setdefault(field, {"by": 1 if how == "up" else -1})
+                else:
+                    edits.setdefault(field, {"factor": _STEP_FACTORS[how]})
+            elif name in PART_NAMES:
+                edits[field] = {"value": self._part(mark, earlier.get("value", ""))}
+            elif amounts := self._values.amounts(mark, field):
+                if earlier.get("value", amounts[-1]) != amounts[-1]:
+                    self.plan.clashes.append((set_by[field], mark))
+                edits[field], set_by[field] = {"value": amounts[-1]}, mark
+            else:
+                self.plan.unread.append(mark)
+        return [{"field": field, **change} for field, change in edits.items() if change != {"value": ""}]
+
+    def _part(self, mark: Mark, earlier: str) -> str:
+        if mark.label.how == "same":
+            return earlier or self._looked_up
+        words = self._values.part_words(mark)
+        if earlier and mark.label.how == "pitch":
+            return with_pitch(earlier, words)
+        return earlier if words.lower() in earlier.lower() else f"{earlier} {words}".strip()
+
+    def _saves(self, marks: list[Mark]) -> list[dict[str, Any]]:
+        """One for each file: "as STL and as CSV" is two."""
+        saves: list[dict[str, Any]] = [{}]
+        folders = [self._values.path(mark) for mark in marks if mark.label == Label("folder")]
+        for mark in marks:
+            if mark.label.name == "folder":
+                continue
+            is_format = mark.label.name in FORMATS
+            key, value = ("format", mark.label.name) if is_format else ("path", self._values.path(mark))
+            earlier = saves[-1].get(key, value)
+            if {earlier, value} == {"table", "csv"}:
+                value = "table"
+            elif earlier != value:
+                saves.append({})
+            saves[-1][key] = value
+        for save in saves:
+            if save.get("path", "").lower().endswith(f".{save.get('format')}"):
+                del save["format"]
+            if folders:
+                save["path"] = posixpath.join(folders[-1], save.get("path", ""))
+        return saves
+
+
+def _in_running_order(steps: list[Step]) -> list[Step]:
+    ordered: list[Step] = []
+    waiting: list[Step] = []
+    for step in steps:
+        if any(mark.label == Label("later") for mark in step.marks):
+            waiting.append(step)
         else:
-            *parents, last = argument, *keys
-            holder = arguments
-            for key in parents:
-                holder = holder.setdefault(key, {})
-            holder[last] = value
-    _drop_implied_format(message, arguments)
-    taken = [mark for _, mark in values.values()]
-    return Call(answer.tool, arguments), [mark for mark in marks if mark not in taken]
+            ordered += [step, *waiting]
+            waiting = []
+    return ordered + waiting
 
 
-def _read_unmarked(tool: str, phrase: Phrase) -> tuple[tuple[str, ...], Any]:
-    name, verb = phrase[0], phrase[-1]
-    if phrase in WITHOUT_NUMBER:
-        [(bound, value)] = WITHOUT_NUMBER[phrase].items()
-        return ("require", name, bound), value
-    if name == "battery_count":
-        return ("edit",), {"field": name, "by": 1 if verb == "up" else -1}
-    if tool == "edit_design":
-        return ("edit",), {"field": name, "factor": _STEP_FACTORS[verb]}
-    if verb in ("drop", "keep"):
-        return (verb, name), name
-    return ({"sweep_design": "over", "fill_masks": "redo", "save_design": "format"}.get(tool, verb),), name
-
-
-def _read_marked(tool: str, mark: Mark, phrase: Phrase, marks: list[Mark]) -> tuple[tuple[str, ...], Any]:
-    name, verb = phrase[0], phrase[-1]
-    if phrase == USE or mark.quantity is None:
-        if tool == "edit_design":
-            return ("edit",), {"field": mark.kind, "value": _part_words(mark)}
-        return (("path",), mark.text) if mark.kind == "path" else (("parts", mark.kind), _part_words(mark))
-    if name in ("count", "design"):
-        place = ("designs", str(mark.start)) if tool == "compare_designs" else (name,)
-        return place, _tidy(mark.quantity.number)
-    if verb in ("up", "down", "factor") and mark.kind != "ordinal":  # "add a second battery" makes two
-        if mark.kind in ("percent", "ratio"):
-            key, argument, value = "factor", "scale", _factor(mark.quantity, verb)
-        else:
-            amount = _value(mark.quantity, name, marks)
-            key, argument, value = "by", "change", -abs(amount) if verb == "down" else amount
-        return (
-            (("edit",), {"field": name, key: value}) if tool == "edit_design" else ((argument, name), value)
-        )
-    value = _value(mark.quantity, name, marks)
-    if tool == "edit_design":
-        return ("edit",), {"field": name, "value": value}
-    return ((name,) if len(phrase) == 1 else ("require", name, verb)), value
-
-
-def _value(quantity: Quantity, name: str, marks: list[Mark]) -> float:
-    """The value in the unit of `name`. In "10 km, no, 12", the bare number takes its neighbour's unit."""
-    dimension = NAMES[name][0]
-    if quantity.dimension == "number":
-        before = [mark.quantity for mark in marks if mark.quantity and mark.start < quantity.start][-1:]
-        after = [mark.quantity for mark in marks if mark.quantity and mark.start > quantity.start][:1]
-        for other in (*before, *after):
-            if other.dimension == dimension and quantity.number / 4 <= other.number <= quantity.number * 4:
-                return _tidy(quantity.with_unit_of(other).in_unit_of(name))
-        if dimension == "percent" and quantity.number > 1:
-            return _tidy(quantity.number / 100)
-    return _tidy(quantity.in_unit_of(name))
-
-
-def _factor(quantity: Quantity, verb: str) -> float:
-    share = quantity.number * quantity.unit_si
-    if verb == "factor":
-        return _tidy(share)
-    if quantity.dimension == "ratio" and share > 1:  # "three times lighter"
-        return _tidy(share if verb == "up" else 1 / share)
-    return _tidy(1 + share if verb == "up" else 1 - abs(share))
-
-
-def _tidy(value: float) -> float:
-    value = float(f"{value:.12g}")
-    return int(value) if value.is_integer() and abs(value) < 1e12 else value
-
-
-def _part_words(mark: Mark) -> str:
-    """Without the plural of "18x8s"; in a battery's "6s" the s counts cells."""
-    return mark.text if mark.kind == "battery" else re.sub(r"(?<=[\dA-Z])s$", "", mark.text)
-
-
-def _query(message: str, marks: list[Mark]) -> str:
-    """A part's name alone, or else the stretch of the message that describes the parts wanted."""
-    nouns = [match.span() for match in _PART_NOUN.finditer(message)]
-    if not marks:
-        return message[slice(*nouns[0])] if nouns else message.strip()[:200]
-    if len(marks) > 1 and marks[-1].kind == marks[-2].kind and marks[-1].kind in PART_KINDS:
-        marks = marks[-1:]  # A second thought.
-    start, end = marks[0].start, marks[-1].end
-    is_description = re.fullmatch(r"(?i)[\d.,]+[\s-]?(s|cell|in\w*|\"|kv|mah)|\D+", marks[0].text)
-    for noun_start, noun_end in nouns:
-        is_compared = marks[0].quantity or _COMPARISON.search(message, noun_end, start)
-        if (noun_end < start and is_compared) or (
-            noun_start == end + 1 and (is_description or marks[0].quantity)
-        ):
-            return message[min(start, noun_start) : max(end, noun_end)][:200]
-    return _part_words(marks[0]) if len(marks) == 1 else message[start:end][:200]
-
-
-def _drop_implied_format(message: str, arguments: dict[str, Any]) -> None:
-    """`format` is given only when it is named apart from the path."""
-    path, format_ = arguments.get("path", ""), arguments.get("format")
-    if format_ and path.lower().endswith(f".{format_}") and format_ not in message.replace(path, "").lower():
-        del arguments["format"]
+def _on_designs(calls: list[Call], designs: list[int]) -> list[Call]:
+    """Each call on each design. A second change builds on the first, so it names no design."""
+    numbered = []
+    for design in designs:
+        for place, call in enumerate(calls):
+            builds_on_first = place > 0 and call.tool in ("edit_design", "refine_design")
+            numbered.append(call if builds_on_first else Call(call.tool, {**call.arguments, "design": design}))
+    return numbered

@@ -9,8 +9,8 @@ import gguf
 import numpy as np
 import safetensors
 
-from agentchat.reader.adapter import Adapter
-from agentchat.reader.tokens import ADDED_TOKENS, BASE_TOKENS
+from agentchat.reader.adapter import PROJECTIONS, Adapter
+from agentchat.reader.words import ADDED_TOKENS
 from agentchat.progress import Progress
 
 _Q8 = gguf.GGMLQuantizationType.Q8_0
@@ -29,7 +29,7 @@ def write_gguf(base: Path, adapter: Adapter | None, path: Path, progress: Progre
     writer.add_head_count_kv(config["num_key_value_heads"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_rope_freq_base(config["rope_theta"])
-    _add_vocabulary(writer, base, config, ADDED_TOKENS if adapter else [])
+    _add_vocabulary(writer, base, config, list(ADDED_TOKENS) if adapter else [])
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
     head_size = config["hidden_size"] // config["num_attention_heads"]
@@ -59,26 +59,27 @@ def _read_json(path: Path) -> Any:
 
 
 def _weights(base: Path, adapter: Adapter | None, progress: Progress) -> Iterator[tuple[str, np.ndarray]]:
-    stored = sorted(
-        safetensors.deserialize((base / "model.safetensors").read_bytes()), key=lambda item: item[0]
-    )
-    tuned = adapter.tensors if adapter else {}
-    for done, (name, tensor) in enumerate(stored):
+    tuned = adapter.tensors() if adapter else {}
+    stored = dict(safetensors.deserialize((base / "model.safetensors").read_bytes()))
+    updates = {}  # a weight's name -> the two factors of its update
+    for layer in range(adapter.layers if adapter else 0):
+        for group, projections in PROJECTIONS.items():
+            names = [f"model.layers.{layer}.{projection}.weight" for projection in projections]
+            ends = np.cumsum([stored[name]["shape"][0] for name in names])
+            up, down = tuned[f"layers.{layer}.{group}.up"], tuned[f"layers.{layer}.{group}.down"]
+            updates |= {name: (rows, down) for name, rows in zip(names, np.split(up, ends), strict=False)}
+    for done, name in enumerate(sorted(stored)):
         progress("Building the router", done / len(stored))
         # numpy has no bfloat16, which is the upper half of a float32.
-        bits = np.frombuffer(tensor["data"], np.uint16).astype(np.uint32)
+        bits = np.frombuffer(stored[name]["data"], np.uint16).astype(np.uint32)
         bits <<= 16
-        weight = bits.view(np.float32).reshape(tensor["shape"])
-        lora = name.replace("model.", "llama.").replace(".weight", ".lora_{}.default.weight")
-        if lora.format("A") in tuned:
-            weight += tuned[lora.format("B")] @ tuned[lora.format("A")]
-        elif tuned and name == "model.norm.weight":
+        weight = bits.view(np.float32).reshape(stored[name]["shape"])
+        if name in updates:
+            weight += np.matmul(*updates[name])
+        elif tuned and name == "model.norm.weight":  # It was fitted to the last layer, which is cut off.
             weight = np.ones_like(weight)
         elif tuned and name == "model.embed_tokens.weight":
             weight = np.concatenate([weight, tuned["added_embeddings"]])
-            head = np.zeros(weight.shape, np.float32)  # Only labels are ever written.
-            head[BASE_TOKENS : BASE_TOKENS + len(tuned["head"])] = tuned["head"]
-            yield "lm_head.weight", head
         yield name, weight
 
 

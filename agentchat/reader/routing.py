@@ -1,108 +1,98 @@
-"""The router: marks a message, lets the model answer under the grammar, and validates the call."""
+"""The router: the model labels a message's words, and code makes calls of them, or a question."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from agentchat.reader.calls import Answer, build_call
-from agentchat.reader.grammar import END, Phrase, marked_phrases, unmarked_phrases
-from agentchat.reader.marks import Mark, find_marks
-from agentchat.reader.old_material import lexicon
-from agentchat.reader.spelling import Speller
-from agentchat.calls import TOOLS, Call, validate
+from agentchat.calls import Call
 from agentchat.errors import AgentchatError
 from agentchat.locations import WEIGHTS
 from agentchat.machine import allowed_cpus
 from agentchat.progress import Progress, no_progress
-
-if TYPE_CHECKING:
-    from agentchat.reader.dialects import Dialect
-    from agentchat.reader.engine import Engine
+from agentchat.reader.calls import make_plan
+from agentchat.reader.doubts import question_about
+from agentchat.reader.questions import Question, is_refusal
+from agentchat.reader.steps import Step
 
 MAX_MESSAGE_CHARS = 2000
 MOST_THREADS = 4
-MAX_MARKS = 40
-MAX_UNMARKED_PHRASES = 8  # An answer that has not ended by then is cut off.
-SURE_ENOUGH = 0.5  # Below this, the model thinks itself likelier wrong than right.
+_LONGEST_ANSWER_WORDS = 8
 
 
 @dataclass(frozen=True)
-class Routing:
-    """A reading of one message."""
+class Reading:
+    """What one message asks for. The calls are as read: whoever runs them validates them."""
 
-    call: Call | None  # None if the answer was cut off or is not valid; `doubt` then says why.
-    doubt: str | None  # What to tell the user before acting.
-    unused: list[str]  # The quantities and part names that the call leaves out.
-    confidence: float = 1.0  # The model's probability for its whole answer.
+    calls: list[Call]  # With a question, only a best guess, and perhaps none.
+    ignored: list[str] = field(default_factory=list)  # The user's words for what no argument can hold.
+    question: Question | None = None
+    wants_nothing: bool = False  # "Thanks" or "don't undo": `help`, but with no need for its text.
+
+
+class Labeller(Protocol):
+    def label(self, message: str, has_design: bool) -> list[Step]: ...
 
 
 class Router:
     """Holds one llama.cpp context, so it serves one thread at a time."""
 
-    def __init__(self, engine: "Engine", dialect: "Dialect") -> None:
-        self.engine = engine
-        self._dialect = dialect
-        self._speller = Speller(lexicon(), engine.tokenize)
+    def __init__(self, labeller: Labeller) -> None:
+        self._labeller = labeller
 
     @classmethod
-    def load(
-        cls, llm: Path | None = None, progress: Progress = no_progress, adapter: Path = WEIGHTS / "router"
-    ) -> "Router":
+    def load(cls, llm: Path | None = None, progress: Progress = no_progress, adapter: Path | None = None) -> "Router":
         """The tuned router, built on first use, or any GGUF instruction model with a few-shot prompt."""
+        from agentchat.reader.adapter import read_adapter
         from agentchat.reader.cache import router_gguf
-        from agentchat.reader.dialects import FewShot, Tuned
         from agentchat.reader.engine import Engine
+        from agentchat.reader.instructed import Instructed
+        from agentchat.reader.tagger import Tagger
 
-        path = llm or router_gguf(adapter, progress)
+        if llm:
+            progress("Loading the language model", None)
+            return cls(Instructed(Engine(llm, allowed_cpus(), is_tagger=False)))
+        tuned = read_adapter(adapter or WEIGHTS / "router")
+        path = router_gguf(tuned, progress)
         progress("Loading the router", None)
         # llama.cpp's threads spin while they wait for each other, so one busy core would stall them all.
-        threads = allowed_cpus() if llm else min(max(allowed_cpus() // 2, 1), MOST_THREADS)
-        engine = Engine(path, 4096 if llm else 2048, threads)
-        return cls(engine, FewShot(engine) if llm else Tuned(engine))
+        threads = min(max(allowed_cpus() // 2, 1), MOST_THREADS)
+        return cls(Tagger(Engine(path, threads, is_tagger=True), tuned))
 
-    def route(self, message: str, has_design: bool) -> Routing:
-        """Read one message. Raises AgentchatError if it is past the limits."""
-        from agentchat.reader.decoding import Decoder
-
+    def read(self, message: str, has_design: bool, asked: Question | None = None) -> Reading:
+        """`asked` is the question that the turn before left open. A message that is no answer is read afresh."""
         if len(message) > MAX_MESSAGE_CHARS:
             raise AgentchatError(
-                f"That message has {len(message):,} characters besides any tree; "
-                f"the most is {MAX_MESSAGE_CHARS:,}."
+                f"That message has {len(message):,} characters besides any tree; the most is {MAX_MESSAGE_CHARS:,}."
             )
-        message = self._speller.mend(" ".join(message.split()))
-        marks = find_marks(message)
-        if len(marks) > MAX_MARKS:
-            raise AgentchatError(f"That message has {len(marks)} numbers and names; the most is {MAX_MARKS}.")
+        if not re.search(r"\w", message):
+            return Reading([Call("help")])
+        if asked and (answered := self._read_answer(message, has_design, asked)):
+            return answered
+        return self._read_afresh(message.strip(), has_design)
 
-        decoder = Decoder(self.engine, self._dialect, self._dialect.prompt(message, marks, has_design))
-        *cues, unmarked_cue = self._dialect.cues(marks)
-        [tool] = decoder.choose([], [(tool,) for tool in TOOLS])
-        marked = [
-            (mark, decoder.choose(cue, marked_phrases(tool, mark.kind)))
-            for mark, cue in zip(marks, cues, strict=True)
-        ]
-        unmarked: list[Phrase] = []
-        while (
-            phrase := decoder.choose(unmarked_cue, [p for p in unmarked_phrases(tool) if p not in unmarked])
-        ) != END:
-            if len(unmarked) == MAX_UNMARKED_PHRASES:
-                return Routing(
-                    None, "I lost track of that message. Could you rephrase it more briefly?", [], 0.0
-                )
-            unmarked.append(phrase)
+    def _read_afresh(self, message: str, has_design: bool) -> Reading:
+        steps = self._labeller.label(message, has_design)
+        plan = make_plan(message, steps)
+        wants_nothing = not plan.ignored and all(step.kind == "nothing" for step in steps)
+        return Reading(plan.calls, plan.ignored, question_about(message, steps, plan), wants_nothing)
 
-        call, left_out = build_call(message, Answer(tool, marked, unmarked))
-        unused = [mark.text for mark in left_out if _is_worth_telling(mark, tool)]
-        try:
-            validate(call)
-        except AgentchatError as error:
-            return Routing(None, f"{error} Could you rephrase that?", unused, decoder.confidence)
-        doubt = None if decoder.confidence >= SURE_ENOUGH else "I am not sure that I understood."
-        return Routing(call, doubt, unused, decoder.confidence)
-
-
-def _is_worth_telling(mark: Mark, tool: str) -> bool:
-    """Words such as "first" and "this quad" are seldom meant as values."""
-    if mark.kind == "rotors":
-        return tool in ("generate_design", "edit_design")
-    return tool != "help" and mark.kind != "ordinal"
+    def _read_answer(self, answer: str, has_design: bool, asked: Question) -> Reading | None:
+        if is_refusal(answer):
+            return Reading([Call("help")], wants_nothing=True)
+        if choice := asked.choice_for(answer):
+            return Reading(choice.calls, choice.ignored)
+        if asked.choices or len(answer.split()) > _LONGEST_ANSWER_WORDS:
+            return None
+        # A missing value is read in the message that lacked it, unless the answer is a request of another kind.
+        kinds = [step.kind for step in self._labeller.label(asked.message, has_design)]
+        whole = f"{asked.message.rstrip(' .!?')}: {answer.strip()}"
+        steps = self._labeller.label(whole, has_design)
+        answer_start = len(whole) - len(answer.strip())
+        if [step.kind for step in steps] != kinds or all(mark.end <= answer_start for mark in steps[-1].marks):
+            return None
+        for step in steps:  # The answer takes the place of what could not be read.
+            unread = make_plan(whole, [step]).unread
+            step.marks = [mark for mark in step.marks if mark not in unread or mark.end > answer_start]
+        plan = make_plan(whole, steps)
+        return Reading(plan.calls, plan.ignored, question_about(whole, steps, plan))

@@ -1,46 +1,38 @@
-"""Mends typing slips, so that `hexacoptr` is a rotor count and `rnage` is a word that the model knows."""
+"""Mends typing slips for the model's eyes. What the user is shown, and what a call holds, stays as typed."""
 
 import re
-from collections import Counter
+from collections.abc import Callable
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
-from agentchat.reader.marks import find_marks
-from agentchat.reader.tokens import Tokenize
-
-_WORD = re.compile(r"(?<![^\W\d])(?<!['\u2019])[a-z]{3,}(?![\w'\u2019])", re.IGNORECASE | re.ASCII)
+_ENDINGS = ("s", "es", "d", "ed", "r", "er", "st", "est", "ing", "ly", "y", "able", "less", "ness", "ish", "proof")
 
 
 class Speller:
-    """A word that is neither in the lexicon nor a token of the base becomes the nearest known word."""
+    """It knows three slips: two letters swapped, a letter left out, and a letter doubled.
 
-    def __init__(self, lexicon: Counter[str], tokenize: Tokenize) -> None:
-        self._lexicon = lexicon
-        self._words = list(lexicon)
-        self._tokenize = tokenize
+    A wrong letter is left to the model, because that is how one real word turns into another.
+    """
 
-    def mend(self, message: str) -> str:
-        names = [mark for mark in find_marks(message) if mark.quantity is None]
+    def __init__(self, lexicon: list[str], is_common_word: Callable[[str], bool]) -> None:
+        """The lexicon has its commonest word first."""
+        self._known = set(lexicon)
+        self._is_common_word = is_common_word
+        self._slips: dict[str, str] = {}
+        for word in reversed(lexicon):
+            if len(word) > 3:
+                self._slips.update({word[:n] + word[n + 1 :]: word for n in range(1, len(word))})
+        for word in reversed(lexicon):
+            for n in range(len(word) - 1):
+                self._slips[word[:n] + word[n + 1] + word[n] + word[n + 2 :]] = word
 
-        def mend_unless_name(match: re.Match[str]) -> str:
-            is_name = any(name.start <= match.start() < name.end for name in names)
-            return match[0] if is_name else self.mend_word(match[0])
+    def mend(self, word: str) -> str:
+        if len(word) < 3 or word in self._known:
+            return word
+        undoubled = (word[: pair.start()] + word[pair.start() + 1 :] for pair in re.finditer(r"(.)\1", word))
+        meant = self._slips.get(word) or next((known for known in undoubled if known in self._known), None)
+        if meant is None or self._is_real(word):
+            return word
+        return meant
 
-        return _WORD.sub(mend_unless_name, message)
-
-    def mend_word(self, typed: str) -> str:
-        word = typed.lower()
-        if word in self._lexicon or len(self._tokenize(" " + word)) == 1:
-            return typed
-        near = process.extract(
-            word, self._words, scorer=OSA.distance, score_cutoff=1 + (len(word) > 6), limit=30
-        )
-
-        def rank(found: tuple[str, float, int]) -> tuple[float, int, int]:
-            # Swapped letters are the likeliest slip, then a missed letter, then a wrong one.
-            known, distance, _ = found
-            is_swap = sorted(known) == sorted(word)
-            return distance, 0 if is_swap else 1 if len(known) > len(word) else 2, -self._lexicon[known]
-
-        return min(near, key=rank)[0] if near else typed
+    def _is_real(self, word: str) -> bool:
+        stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
+        return self._is_common_word(word) or any(len(stem) > 4 and self._is_common_word(stem) for stem in stems)

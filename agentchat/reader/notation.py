@@ -1,7 +1,6 @@
-"""The labelled messages in prompts/messages, and their notation. Run it on files to check them."""
+"""The notation for labelled messages, which prompts/README.md explains."""
 
 import re
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,22 +53,3 @@ def parse_steps(labelled: str) -> tuple[str, list[Step]]:
 def numbered_lines(path: Path) -> list[tuple[int, str]]:
     lines = enumerate(path.read_text(encoding="utf-8").splitlines(), start=1)
     return [(number, line.strip()) for number, line in lines if line.strip() and not line.startswith("#")]
-
-
-def check(paths: list[Path]) -> int:
-    """Print each faulty line, and return how many there are."""
-    good = faults = 0
-    for path in paths:
-        for number, line in numbered_lines(path):
-            try:
-                parse_example(line)
-                good += 1
-            except AgentchatError as error:
-                print(f"{path}:{number}: {error}\n    {line}")
-                faults += 1
-    print(f"{good} good lines, {faults} faulty")
-    return faults
-
-
-if __name__ == "__main__":
-    sys.exit(bool(check([Path(name) for name in sys.argv[1:] if name != "--calls"])))

@@ -1,0 +1,146 @@
+"""Draws training messages: written ones and templates, with other values and words, joined, padded and mistyped."""
+
+import re
+import string
+from random import Random
+
+from agentchat.reader.counts import rotor_count
+from agentchat.reader.notation import MARK, Example, parse_example
+from agentchat.reader.scanning import find_quantities
+from agentchat.reader.training.templates import expand, sections
+
+_TEMPLATE_SHARE = 0.3
+_STEP = re.compile(r"<([a-z]+)[a-z ]*>")
+_NOTATION_OR_WORD = re.compile(r"<[a-z ]+>|\|[a-z_ /]+\]|\\n|[\w'./]*\w\.\w+|(?P<word>[A-Za-z']+)")
+# The labels whose values are drawn from another's section.
+_SAME_VALUES = {"dry": "mass", "lift": "payload", "radius": "range", "wingspan": "span", "chord": "arm"}
+# Written one after the other, these would read as one step.
+_ONE_WISH = {"generate", "refine", "edit", "check", "tradeoff"}
+
+
+class Variations:
+    def __init__(self, lines: list[str], seed: int) -> None:
+        self._lines = lines
+        self._random = Random(seed)
+        self._waiting: list[str] = []
+        self._short = [line for line in lines if len(line) < 130 and len(_STEP.findall(line)) == 1]
+        self._synonyms = {word: line.split() for line in sections()["synonyms"] for word in line.split()}
+
+    def draw(self) -> tuple[Example, bool]:
+        """A message, and whether there is a current design."""
+        line = self._next_line()
+        if len(line) < 170 and self._chance(0.12):
+            line = self._joined(line)
+        line = MARK.sub(self._with_other_value, line)
+        if len(line) < 250:
+            line = self._padded(line)
+        slips = self._random.choice((0, 0, 0, 0, 0.03, 0.15))
+        line = line[:2] + _NOTATION_OR_WORD.sub(lambda match: self._with_other_word(match, slips), line[2:])
+        if self._chance(0.3):
+            line = line.rstrip(".?!")
+        if self._chance(0.08):
+            line = re.sub(r"[,.?](?= )", "", line)
+        example = parse_example(line)
+        return example, self._has_design(example)
+
+    def _chance(self, probability: float) -> bool:
+        return self._random.random() < probability
+
+    def _expand(self, section: str) -> str:
+        return expand(section, self._random)
+
+    def _next_line(self) -> str:
+        if self._chance(_TEMPLATE_SHARE):
+            return self._expand("message")
+        if not self._waiting:
+            self._waiting = self._random.sample(self._lines, len(self._lines))
+        return self._waiting.pop()
+
+    def _has_design(self, example: Example) -> bool:
+        if example.context == "A":
+            return self._chance(0.4)
+        if example.context == "N":
+            return False
+        # "Save it" means the same when there is nothing to save.
+        return example.steps[0].kind in _ONE_WISH or not self._chance(0.06)
+
+    def _joined(self, line: str) -> str:
+        second = self._random.choice(self._short)
+        last, following = _STEP.findall(line)[-1], _STEP.findall(second)[0]
+        is_unclear = (
+            last == following
+            or {last, following} <= _ONE_WISH
+            or {last, following} & {"help", "nothing"}
+            or following in ("generate", "check")
+            or (last == "check" and following == "evaluate")
+        )
+        if is_unclear or second[0] == "N" or "|later]" in line + second:
+            return line
+        step, _, words = second[2:].partition("> ")
+        ending, _, link = self._expand("link").partition("_")
+        if line[-1] in ".?!":
+            ending = ""
+        return f"{line}{ending} {step}> {link} {words}"
+
+    def _padded(self, line: str) -> str:
+        """With small talk, background, or a wish that cannot be met."""
+        start, _, words = line.partition("> ")
+        kinds = _STEP.findall(line)
+        if self._chance(0.08):
+            words = f"{self._expand('opener')} {words}"
+        elif self._chance(0.06) and kinds[0] not in ("help", "nothing"):
+            words = f"{self._expand('story')} {words}"
+        if kinds[-1] in ("help", "nothing"):
+            return f"{start}> {words}"
+        ending = "" if words[-1] in ".?!" else self._random.choice(".,")
+        if self._chance(0.05):
+            wish = "feature_wish" if kinds[-1] in ("generate", "refine") and self._chance(0.7) else "other_wish"
+            words = f"{words}{ending} {self._expand(wish)}"
+        elif self._chance(0.04):
+            words = f"{words}{ending} {self._expand('story')}"
+        elif self._chance(0.05):
+            words = f"{words}{ending} {self._expand('closer')}"
+        return f"{start}> {words}"
+
+    def _with_other_value(self, mark: re.Match[str]) -> str:
+        section = _section_for(mark[1], *mark[2].partition(" ")[::2])
+        if section not in sections() or not self._chance(0.5):
+            return mark[0]
+        return f"[{self._expand(section)}|{mark[2]}]"
+
+    def _with_other_word(self, match: re.Match[str], slips: float) -> str:
+        word = match["word"]
+        if not word:
+            return match[0]
+        if word.lower() in self._synonyms and self._chance(0.2):
+            word = self._random.choice(self._synonyms[word.lower()])
+        if word.lower() in ("a", "an", "the") and self._chance(slips * 2) and match.string[match.start() - 1] != "[":
+            return "" if match.string[match.end() : match.end() + 1] == " " else word
+        if len(word) < 4 or not self._chance(slips):
+            return word
+        place = self._random.randrange(1, len(word) - 1)
+        swapped = word[place + 1] + word[place]
+        wrong = self._random.choice(string.ascii_lowercase) + word[place + 1]
+        slip = self._random.choice((swapped, word[place + 1], word[place], wrong, word[place] + word[place : place + 2]))
+        return word[:place] + slip + word[place + 2 :]
+
+
+def _section_for(words: str, name: str, how: str) -> str | None:
+    """The section with other values that would read as naturally in this mark's place."""
+    if name == "rotors" and words.isalpha() and rotor_count(words) and not words.endswith("s"):
+        return "copter"
+    if name == "prop" and not how and re.fullmatch(r"\d{4}|[\d.]+ ?x ?[\d.]+", words):
+        return "prop_name"
+    if name == "motor" and not how and re.search(r"\d{4}.*kv", words, re.IGNORECASE):
+        return "motor_name"
+    if name == "battery" and not how and re.search(r"\ds.* \d{3}", words, re.IGNORECASE):
+        return "battery_name"
+    if name == "path" and re.fullmatch(r"\S+\.(json|stl|html)", words):
+        return "path"
+    quantities = find_quantities(words)
+    is_one_quantity = [(found.start, found.end) for found in quantities] == [(0, len(words))]
+    if not is_one_quantity or how not in ("", "min", "max", "up", "down") or quantities[0].aside:
+        return None
+    if quantities[0].dimension in ("number", "ratio", "percent") or not re.search(r"\d", words):
+        return None
+    return f"{_SAME_VALUES.get(name, name)}_value"

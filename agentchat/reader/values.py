@@ -1,0 +1,135 @@
+"""Reads the value of a mark: its quantities in the right unit, its counts, or its words."""
+
+import re
+from dataclasses import replace
+
+from agentchat.reader.counts import counts_in_words, factor_in_words, rotor_count
+from agentchat.reader.quantities import NAMES, fits, in_unit_of
+from agentchat.reader.scanning import Quantity, find_quantities
+from agentchat.reader.steps import Mark
+
+_POUND_KG = 0.45359237
+_QUOTED = re.compile(r"""(?<!\w)["'`“\u2018]([^"'`“”\n]+)["'`”\u2019](?!\w)""")
+_PART_NOUNS = re.compile(r"\s+(?:motors?|prop(?:eller)?s?|blades|batter(?:y|ies)|packs?)$", re.IGNORECASE)
+
+
+class Values:
+    def __init__(self, message: str, marks: list[Mark]) -> None:
+        self.message = message
+        self._marks = marks
+        self._quantities = find_quantities(message)
+
+    def words(self, mark: Mark) -> str:
+        return " ".join(self.message[mark.start : mark.end].split()).strip(" ,;:")
+
+    def part_words(self, mark: Mark) -> str:
+        """Whole words, though the model may have marked only part of `MN2212-920kv`."""
+        before = re.search(r"[A-Za-z0-9]*$", self.message[: mark.start])
+        after = re.match(r"""[A-Za-z0-9]*(?:(?<=\d)["”″])?""", self.message[mark.end :])
+        assert before and after
+        start, end = mark.start - len(before[0]), mark.end + len(after[0])
+        if any(other != mark and other.start < mark.start and other.end > start for other in self._marks):
+            start = mark.start  # "4x2212" holds a count as well.
+        if any(other != mark and other.end > mark.end and other.start < end for other in self._marks):
+            end = mark.end
+        words = re.sub(r"[()]|,(?=\s)", " ", self.words(replace(mark, start=start, end=end)))
+        words = " ".join(words.split()).rstrip(".?!")
+        if mark.label.name == "query":
+            return words
+        # "1045s" and "MN2212s" are plurals; "4S" and "ML2212S" are not.
+        return re.sub(r"(\d{4}|\dx[\d.]+)'?s$", r"\1", _PART_NOUNS.sub("", words))
+
+    def path(self, mark: Mark) -> str:
+        """All that is inside the same quotes, or else up to the spaces on either side."""
+        for quoted in _QUOTED.finditer(self.message):
+            if quoted.start() < mark.end and mark.start < quoted.end():
+                return quoted[1]
+        before = re.search(r"[^\s(=,]*$", self.message[: mark.start])
+        after = re.match(r"[^\s,]*", self.message[mark.end :])
+        assert before and after
+        path = before[0] + self.message[mark.start : mark.end] + after[0]
+        if path.count("(") < path.count(")"):
+            path = path.rstrip(".;:!?)")
+        return (path.rstrip(".,;:!?") or path).replace("\\ ", " ")
+
+    def counts(self, mark: Mark) -> list[int]:
+        words = self.words(mark)
+        if mark.label.name == "rotors" and (count := rotor_count(words)):
+            return [count]
+        in_digits = [int(digits[:9]) for digits in re.findall(r"[0-9]+", words)]
+        return in_digits or counts_in_words(words) or [int(found.number) for found in find_quantities(words)]
+
+    def amounts(self, mark: Mark, name: str) -> list[float]:
+        """In the unit of `name`. A quantity of another dimension is no amount of it."""
+        if NAMES[name][0] == "number":
+            return list(self.counts(mark))
+        read = [self._as_meant(quantity, name) for quantity in self._quantities_of(mark)]
+        return [in_unit_of(quantity, name) for quantity in read if fits(quantity, name)]
+
+    def share(self, mark: Mark) -> float | None:
+        """A percentage or a fraction."""
+        for quantity in self._quantities_of(mark):
+            if quantity.dimension == "number":
+                quantity = self._with_earlier_unit(quantity, None)
+            if quantity.dimension == "percent" or (quantity.dimension == "ratio" and quantity.number < 1):
+                return abs(quantity.number) * quantity.unit_si
+        return None
+
+    def factor(self, mark: Mark) -> float | None:
+        for quantity in self._quantities_of(mark):
+            if quantity.dimension in ("number", "ratio", "percent"):
+                return quantity.number * quantity.unit_si
+        return factor_in_words(self.words(mark))
+
+    def _quantities_of(self, mark: Mark) -> list[Quantity]:
+        found = [q for q in self._quantities if q.start < mark.end and mark.start < q.end]
+        others = [other for other in self._marks if other.label.name != mark.label.name]
+        is_shared = any(q.start < other.end and other.start < q.end for q in found for other in others)
+        if found and not is_shared:
+            return found
+        # The mark is part of something longer, as in "design 2 500 g lighter" or "F450".
+        text = re.sub(r"^[A-Za-z]{1,8}(?=\d)", lambda letters: " " * len(letters[0]), self.message[mark.start : mark.end])
+        return find_quantities(" " * mark.start + text)
+
+    def _with_earlier_unit(self, quantity: Quantity, dimension: str | None) -> Quantity:
+        """As in "12 minutes is too short, make it 20"."""
+        for earlier in reversed(self._quantities):
+            is_near = quantity.start - 60 < earlier.end <= quantity.start
+            is_alike = abs(earlier.number) / 5 <= abs(quantity.number) <= abs(earlier.number) * 5
+            if is_near and is_alike and earlier.dimension == (dimension or earlier.dimension) != "number":
+                return quantity.with_unit_of(earlier)
+        return quantity
+
+    def _as_meant(self, quantity: Quantity, name: str) -> Quantity:
+        """With the unit that was left out, or that can be read in two ways."""
+        dimension = NAMES[name][0]
+        if quantity.dimension == "number":
+            quantity = self._with_earlier_unit(quantity, dimension)
+        written = (quantity.dimension, quantity.unit_si)
+        if dimension == "time" and written == ("length", 1.0):  # "20m"
+            return replace(quantity, dimension="time", unit_si=60.0)
+        if dimension == "speed" and written == ("length", 1000.0):  # "90 km" an hour
+            return replace(quantity, dimension="speed", unit_si=1 / 3.6)
+        if dimension == "money" and written == ("mass", _POUND_KG):
+            return replace(quantity, dimension="money", unit_si=1.0)
+        if dimension == "temperature" and re.match(r"\s*below\b", self.message[quantity.end :]):
+            quantity = replace(quantity, number=-abs(quantity.number))
+        if quantity.dimension != "number":
+            return quantity
+        return _with_usual_unit(quantity, name)
+
+
+def _with_usual_unit(quantity: Quantity, name: str) -> Quantity:
+    """A bare number is in the unit of its name, unless no aircraft is like that: "sub 250" is in grams."""
+    dimension, number = NAMES[name][0], abs(quantity.number)
+    if dimension == "mass" and number >= 100:
+        return replace(quantity, dimension="mass", unit_si=0.001)
+    if dimension == "time" and number < 60:
+        return replace(quantity, dimension="time", unit_si=60.0)
+    if name in ("max_distance_m", "radius_m") and number < 100:
+        return replace(quantity, dimension="length", unit_si=1000.0)
+    if dimension == "percent" and number > 1:
+        return replace(quantity, dimension="percent", unit_si=0.01)
+    if dimension == "temperature":
+        return replace(quantity, dimension="degrees")
+    return quantity
