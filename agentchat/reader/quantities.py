@@ -34,6 +34,7 @@ _UNITS = {
     "voltage_v": "V",
 }
 NAMES = {name: _DIMENSIONS[unit] for name, unit in _UNITS.items()}
+SIGNED = ("altitude_m", "temperature_c")
 _EXAMPLES = {
     "time": "a time, such as 150 s or 3 min",
     "length": "a length, such as 900 mm, 500 m or 2 km",
@@ -107,6 +108,6 @@ def _parse_one(text: str, name: str) -> Quantity:
         raise AgentchatError(f"Cannot read '{text[:40]}' as {name}: it must be {_EXAMPLES[dimension]}.")
     if not math.isfinite(in_unit_of(found[0], name)):
         raise AgentchatError(f"'{text}' is too large for {name}.")
-    if found[0].number < 0 and name not in ("altitude_m", "temperature_c"):
+    if found[0].number < 0 and name not in SIGNED:
         raise AgentchatError(f"{name} cannot be negative, but is {text}.")
     return found[0]

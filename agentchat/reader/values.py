@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from agentchat.reader.counts import counts_in_words, factor_in_words, rotor_count
-from agentchat.reader.quantities import NAMES, fits, in_unit_of
+from agentchat.reader.quantities import NAMES, SIGNED, fits, in_unit_of
 from agentchat.reader.scanning import Quantity, find_quantities
 from agentchat.reader.steps import Mark
 
@@ -103,6 +103,8 @@ class Values:
     def _as_meant(self, quantity: Quantity, name: str) -> Quantity:
         """With the unit that was left out, or that can be read in two ways."""
         dimension = NAMES[name][0]
+        if name not in SIGNED:  # The dash is a list's.
+            quantity = replace(quantity, number=abs(quantity.number))
         if quantity.dimension == "number":
             quantity = self._with_earlier_unit(quantity, dimension)
         written = (quantity.dimension, quantity.unit_si)

@@ -4,6 +4,7 @@ import re
 import string
 from random import Random
 
+from agentchat.reader.calls import make_plan
 from agentchat.reader.counts import rotor_count
 from agentchat.reader.notation import MARK, Example, parse_example
 from agentchat.reader.scanning import find_quantities
@@ -51,10 +52,18 @@ class Variations:
 
     def _next_line(self) -> str:
         if self._chance(_TEMPLATE_SHARE):
-            return self._expand("message")
+            return self._template()
         if not self._waiting:
             self._waiting = self._random.sample(self._lines, len(self._lines))
         return self._waiting.pop()
+
+    def _template(self) -> str:
+        """One that does not give a figure two values, which its random parts can."""
+        while True:
+            line = self._expand("message")
+            example = parse_example(line)
+            if not make_plan(example.message, example.steps).clashes:
+                return line
 
     def _has_design(self, example: Example) -> bool:
         if example.context == "A":
@@ -106,7 +115,8 @@ class Variations:
         section = _section_for(mark[1], *mark[2].partition(" ")[::2])
         if section not in sections() or not self._chance(0.5):
             return mark[0]
-        return f"[{self._expand(section)}|{mark[2]}]"
+        taken_back = f"{self._expand(section)}{self._expand('sorry')} " if self._chance(0.02) else ""
+        return f"{taken_back}[{self._expand(section)}|{mark[2]}]"
 
     def _with_other_word(self, match: re.Match[str], slips: float) -> str:
         word = match["word"]
