@@ -6,7 +6,7 @@ from typing import Any
 
 from agentchat.errors import AgentchatError
 from agentchat.parts import scaling
-from agentchat.parts.columns import checked
+from agentchat.parts.columns import RANGES, checked
 from agentchat.parts.records import COLUMNS, MM_PER_INCH, Battery, Motor, Part, Propeller
 from agentchat.parts.scaling import CELL_VOLTS, Stator
 
@@ -18,6 +18,9 @@ def part_from_columns(kind: str, columns: Mapping[str, Any], source: str = "desc
     """The part with exactly these values, and typical ones for the rest."""
     given = checked(kind, columns)
     part = {"motor": _motor, "propeller": _propeller, "battery": _battery}[kind](given)
+    # An estimate for a very odd part must still be a value that a saved tree can hold.
+    ranges = RANGES[kind].items()
+    part = part._replace(**{c: min(max(getattr(part, c), least), most) for c, (least, most) in ranges})
     name = given.get("name") or size_name(part)
     assumed = tuple(column for column in COLUMNS[kind][1:] if column not in given)
     return part._replace(name=name, label=name, source=source, assumed=assumed)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -75,6 +75,8 @@ def short_name(name: str) -> str:
 
 def resolve(catalogue: Catalogue, kind: str, words: Words) -> tuple[Any, ...]:
     """Every part that fits, the most typical first. If none does, one that is made to fit, or an error."""
+    if not isinstance(words, str | Mapping):
+        raise AgentchatError(f"A {kind} is given in words or as a dict of columns, not as {words!r:.40}.")
     if isinstance(words, Mapping):
         if not catalogue.takes_any_part:
             raise AgentchatError(f"The aircraftverse world takes only its own parts: name a {kind}.")
@@ -120,17 +122,19 @@ def find_parts(catalogue: Catalogue, kind: str, words: str) -> list[Any]:
     return _most_typical_first(found) if catalogue.takes_any_part and kind in PART_KINDS else found
 
 
-def search(catalogue: Catalogue, query: str) -> dict[str, list[Any]]:
+def search(
+    catalogue: Catalogue, query: str, kinds: Sequence[str] = tuple(KIND_WORDS)
+) -> dict[str, list[Any]]:
     """The matching parts by kind, for words that may not say which kind they mean."""
-    named = [kind for kind, pattern in KIND_WORDS.items() if re.search(rf"\b(?:{pattern})\b", query.lower())]
+    named = [kind for kind in kinds if re.search(rf"\b(?:{KIND_WORDS[kind]})\b", query.lower())]
     found = {}
-    for kind in named or KIND_WORDS:
+    for kind in named or kinds:
         if parts := find_parts(catalogue, kind, query):
             found[kind] = parts
     if not named and "battery" in found and re.search(r"\d\s*s\b", query.lower()):
         return {"battery": found["battery"]}  # a bare "4S" is a battery, though motors run on it too
     if not found:
-        nearest = _nearest(catalogue, named or list(KIND_WORDS), query)
+        nearest = _nearest(catalogue, named or kinds, query)
         raise AgentchatError(f'No known part matches "{query}".{nearest}')
     return found
 
@@ -267,7 +271,7 @@ def _spelling(text: str) -> str:
     return re.sub(r"[^\w.]|_|(?<!\d)\.|\.(?!\d)", "", text.lower())
 
 
-def _nearest(catalogue: Catalogue, kinds: list[str], words: str) -> str:
+def _nearest(catalogue: Catalogue, kinds: Sequence[str], words: str) -> str:
     """Nearest by the numbers where the words have any, and else by the spelling."""
     from rapidfuzz import fuzz, process
 

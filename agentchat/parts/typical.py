@@ -36,14 +36,14 @@ def build_parts(
         battery = _battery_for(catalogue, words.get("battery"), _cells_for(propeller, motor), pack_kg)
     if motor is None:
         motor = motor_for(catalogue, propeller, battery.cells, thrust_n, words.get("motor"))
-    return sized_for(motor, propeller, battery.cells), propeller, battery
+    return sized_for(motor, propeller), propeller, battery
 
 
 def stated_part(catalogue: Catalogue, kind: str, words: Words | None) -> Any:
     """The one part that the words mean, or None if they leave its size open, as "4S" and "KDE" do."""
     if words is None:
         return None
-    if isinstance(words, Mapping):
+    if not isinstance(words, str):
         return resolve(catalogue, kind, words)[0]
     found, said = find_parts(catalogue, kind, words), describe(kind, words)
     if missing_columns(kind, said):
@@ -57,6 +57,14 @@ def stated_part(catalogue: Catalogue, kind: str, words: Words | None) -> Any:
     if best and best.source == "standard" and size in said.columns:
         return _marked(best, [column for column in ("blades", "chemistry") if column not in said.columns])
     return described_part(kind, said, words)
+
+
+def one_part(catalogue: Catalogue, kind: str, words: Words) -> Any:
+    """Like `stated_part`, but words that leave the size open are an error."""
+    if part := stated_part(catalogue, kind, words):
+        return part
+    labels = [part.label for part in resolve(catalogue, kind, words)]
+    raise AgentchatError(f'"{words}" does not say which {kind}. It could be {", ".join(labels[:6])}.')
 
 
 def hover_thrust_n(diameter_mm: float) -> float:
@@ -85,8 +93,8 @@ def motor_for(
     return _nearest(catalogue, "motor", words, kv_rpm_per_v=kv, mass_kg=stator.motor_mass_kg)
 
 
-def sized_for(motor: Motor, propeller: Propeller, cells: float) -> Motor:
-    """A motor that is known only by its KV, at the size that would turn this propeller on this voltage."""
+def sized_for(motor: Motor, propeller: Propeller) -> Motor:
+    """A motor that is known only by its KV, at the size that would turn this propeller."""
     if motor.source == "guessed" or not {"stator", "mass_kg"} <= set(motor.assumed):
         return motor
     by_kv, by_propeller = Stator.of_kv(motor.kv_rpm_per_v), _stator_for(propeller.diameter_mm)
@@ -164,4 +172,6 @@ def _nearest(catalogue: Catalogue, kind: str, words: Words | None, **wanted: flo
 
 def _marked(part: Part, columns: Any) -> Any:
     """The part, with these columns among the assumed ones."""
-    return part._replace(assumed=tuple(c for c in COLUMNS[part.kind] if c in part.assumed or c in columns))
+    assumed = tuple(c for c in COLUMNS[part.kind] if c in part.assumed or c in columns)
+    # A tree carries a changed part under its name, and that name is then all that a person sees.
+    return part if assumed == part.assumed else part._replace(name=part.label, assumed=assumed)

@@ -17,8 +17,12 @@ REFERENCE_DIAMETER_M = 0.254
 REFERENCE_PITCH_RATIO = 0.45
 REFERENCE_FLOW = 8.0  # ρ·n·D² of that propeller at 6,000 rpm, to which its Reynolds number is proportional
 IDLE_TEST_V = 10.0
-# Blades stall at a standstill above this pitch over diameter, so more pitch adds power and little thrust.
+REFERENCE_STATOR_MM = 22
+REFERENCE_KV = 920
+SOUND_SPEED_MPS = 340
+# From APC's tables: at a standstill, blades with more pitch over diameter than this begin to stall.
 STALL_PITCH_RATIO = 0.5
+STALL_POWER = 0.045  # the Cp that each further unit of it costs
 # Rotors fly in one another's wakes, and so save only this share of the induced power that a lone one would.
 FORWARD_SAVING = 0.75
 
@@ -31,15 +35,17 @@ class Drive(NamedTuple):
     induced_factor: float
     profile_coefficient: float
     profile_reynolds_exponent: float
+    tip_speed_loss: float
     stall_coefficient: float
     volts_per_rps: float
     resistance_ohm: float
     idle_current_a: float
+    idle_speed_exponent: float
     inductive_drop_per_a: float  # a share of the back EMF. It costs voltage but no power
     max_current_a: float
     controller_efficiency: float
     part_throttle_loss: float
-    ripple_siemens: float
+    ripple_a: float
     controller_idle_w: float
 
 
@@ -53,43 +59,44 @@ def drive_with(motor: Motor, propeller: Propeller, constants: Constants) -> Driv
     pitch_ratio = propeller.pitch_mm / propeller.diameter_mm
     blade_pairs = propeller.blades / 2
     size = min(max(diameter_m / REFERENCE_DIAMETER_M, 0.4), 2)  # beyond these, blades keep their shape
-    thrust_coefficient = (
-        constants.thrust_coefficient
-        * (_unstalled(pitch_ratio) / _unstalled(REFERENCE_PITCH_RATIO)) ** constants.thrust_pitch_exponent
-        * blade_pairs**constants.thrust_blades_exponent
-        * size**constants.thrust_size_exponent
-    )
     blade_area = blade_pairs**constants.thrust_blades_exponent * size**constants.thrust_size_exponent
+    pitch_effect = (
+        _unstalled(pitch_ratio) / _unstalled(REFERENCE_PITCH_RATIO)
+    ) ** constants.thrust_pitch_exponent
 
     stator = Stator.from_code(motor.stator)
-    kv = motor.kv_rpm_per_v
-    shear_per_a = motor.kt_nm_per_a / (stator.height_mm / 10 * (stator.diameter_mm / 22) ** 2)
-    size_effect = (stator.diameter_mm / 22) ** constants.inductive_size_exponent
+    width = stator.diameter_mm / REFERENCE_STATOR_MM
+    shear_per_a = motor.kt_nm_per_a / (width**2 * stator.height_mm / 10)
+    rim_speed = min(max(width * motor.kv_rpm_per_v / REFERENCE_KV, 0.5), 2)
     return Drive(
         diameter_m=diameter_m,
-        thrust_coefficient=thrust_coefficient,
+        thrust_coefficient=constants.thrust_coefficient * pitch_effect * blade_area,
         # These two follow APC's tables.
         zero_thrust_advance=0.2 + 1.05 * pitch_ratio,
         thrust_slope=min(max(1.1 - 1.5 * pitch_ratio, -0.5), 0.7),
         induced_factor=constants.induced_factor,
-        profile_coefficient=constants.profile_coefficient * blade_area,
+        profile_coefficient=constants.profile_coefficient
+        * blade_area
+        * size**constants.profile_size_exponent,
         profile_reynolds_exponent=constants.profile_reynolds_exponent,
-        stall_coefficient=constants.stall_coefficient * blade_area * max(pitch_ratio - STALL_PITCH_RATIO, 0),
-        volts_per_rps=60 / kv,
+        tip_speed_loss=constants.tip_speed_loss,
+        stall_coefficient=STALL_POWER * blade_area * max(pitch_ratio - STALL_PITCH_RATIO, 0),
+        volts_per_rps=60 / motor.kv_rpm_per_v,
         resistance_ohm=constants.resistance_factor * motor.resistance_ohm,
         idle_current_a=constants.idle_factor * motor.idle_current_a,
-        inductive_drop_per_a=constants.inductive_drop * shear_per_a * size_effect,
+        idle_speed_exponent=constants.idle_speed_exponent,
+        inductive_drop_per_a=constants.inductive_drop * shear_per_a,
         max_current_a=motor.max_current_a,
         controller_efficiency=constants.controller_efficiency,
-        part_throttle_loss=constants.part_throttle_loss,
-        ripple_siemens=constants.ripple_loss / stator.resistance_ohm(kv),
-        controller_idle_w=constants.controller_idle_w * min(motor.mass_kg / 0.03, 1),
+        part_throttle_loss=constants.part_throttle_loss * rim_speed**constants.part_throttle_speed_exponent,
+        ripple_a=constants.ripple_loss * motor.idle_current_a,
+        controller_idle_w=constants.controller_idle_w * min(motor.mass_kg / 0.02, 1),
     )
 
 
 def _unstalled(pitch_ratio: float) -> float:
     """The pitch that counts at a standstill: all of a fine one, and ever less of a coarse one."""
-    return pitch_ratio / (1 + (pitch_ratio / (1.4 * STALL_PITCH_RATIO)) ** 3) ** (1 / 3)
+    return pitch_ratio / (1 + (pitch_ratio / 0.8) ** 3) ** (1 / 3)
 
 
 @helper
@@ -124,8 +131,10 @@ def shaft(
 
     flow = density * rps * diameter_m**2 / REFERENCE_FLOW
     profile = drive.profile_coefficient * max(flow, 0.02) ** -drive.profile_reynolds_exponent
+    tip_mps = math.pi * rps * diameter_m
+    profile *= 1 + drive.tip_speed_loss * min(tip_mps / SOUND_SPEED_MPS, 1.0) ** 4
     profile += drive.stall_coefficient * max(1 - windmill_rps / (0.6 * rps), 0.0)
-    edgewise_ratio = min(abs(edgewise_mps) / (math.pi * rps * diameter_m), 1.0)
+    edgewise_ratio = min(abs(edgewise_mps) / tip_mps, 1.0)
     power_w = thrust_n * (axial_mps + drive.induced_factor * (axial_induced_mps - saved_mps))
     power_w += profile * (1 + 4.65 * edgewise_ratio**2) * density * rps**3 * diameter_m**5
     return rps, power_w / (2 * math.pi * rps)
@@ -150,7 +159,7 @@ def _glauert_inflow_mps(
 def motor_draw(drive: Drive, rps: float, torque_nm: float) -> tuple[float, float]:
     """The volts and amps at the motor. It can do this only if the pack gives as many volts."""
     back_emf_v = drive.volts_per_rps * rps
-    idle_a = drive.idle_current_a * math.sqrt(back_emf_v / IDLE_TEST_V)
+    idle_a = drive.idle_current_a * (back_emf_v / IDLE_TEST_V) ** drive.idle_speed_exponent
     motor_a = 2 * math.pi * torque_nm / drive.volts_per_rps + idle_a
     motor_v = back_emf_v * (1 + drive.inductive_drop_per_a * motor_a) + drive.resistance_ohm * motor_a
     return motor_v, motor_a
@@ -163,7 +172,7 @@ def battery_power_w(drive: Drive, motor_v: float, motor_a: float, pack_v: float)
     back_emf_v = (motor_v - copper_v) / (1 + drive.inductive_drop_per_a * motor_a)
     duty = min(motor_v / pack_v, 1.0)
     power_w = (back_emf_v + copper_v) * motor_a * (1 + drive.part_throttle_loss * (1 - duty))
-    ripple_w = drive.ripple_siemens * pack_v**2 * duty * (1 - duty)
+    ripple_w = drive.ripple_a * pack_v * duty * (1 - duty)
     return (power_w + ripple_w) / drive.controller_efficiency + drive.controller_idle_w
 
 

@@ -13,10 +13,11 @@ from agentchat.parts.records import Motor, Propeller
 
 FORMAT_VERSION = 1
 FILE_NAME = "constants.json"
+Z_80 = 1.2816  # standard deviations to the end of an 80% interval
 
 
 class Constants(NamedTuple):
-    """A reference propeller is 10 inches across with a pitch of 4.5 and two blades. See `drive.py` for their use."""
+    """Of a 10x4.5 propeller with two blades on a 2216 920KV motor, and how they vary. `drive.py` uses them."""
 
     thrust_coefficient: float
     thrust_pitch_exponent: float
@@ -25,14 +26,16 @@ class Constants(NamedTuple):
     induced_factor: float  # induced power over that of an ideal rotor
     profile_coefficient: float
     profile_reynolds_exponent: float
-    stall_coefficient: float  # of the power that a coarse propeller wastes while it stands still
+    profile_size_exponent: float  # small blades are wide and thick
+    tip_speed_loss: float  # fast blades twist, and compress the air
     resistance_factor: float  # warm windings, leads and switches, over the data sheet's resistance
     idle_factor: float
+    idle_speed_exponent: float
     inductive_drop: float
-    inductive_size_exponent: float
     controller_efficiency: float  # at full throttle
     part_throttle_loss: float
-    ripple_loss: float
+    part_throttle_speed_exponent: float  # fast motors have little inductance to smooth the current
+    ripple_loss: float  # in the iron, by the chopped voltage
     controller_idle_w: float
 
 

@@ -1,0 +1,1 @@
+"""Fitting the real world's constants to thrust-stand tests and whole aircraft."""
