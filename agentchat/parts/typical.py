@@ -19,7 +19,7 @@ BATTERY_SHARE = 0.3  # of the take-off mass
 def build_parts(
     catalogue: Catalogue, words: Mapping[str, Words], rotors: int, mass_kg: float | None = None
 ) -> tuple[Motor, Propeller, Battery]:
-    """`words` has what was said of each kind, and `mass_kg` is the all-up mass if it is known even roughly."""
+    """`words` has what was said of each kind. `mass_kg` is the all-up mass, if it is known even roughly."""
     motor, propeller, battery = (stated_part(catalogue, kind, words.get(kind)) for kind in COLUMNS)
     if propeller is None:
         if motor is not None:

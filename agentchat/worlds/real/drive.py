@@ -105,7 +105,7 @@ def shaft(
 ) -> tuple[float, float]:
     """The turns a second and the torque that give this thrust.
 
-    `axial_mps` is the air's speed into the front of the disc, and counts as 0 if the air comes from behind.
+    `axial_mps` is the air's speed into the front of the disc. Air from behind counts as none.
     """
     if thrust_n <= 0:
         return 0.0, 0.0

@@ -17,7 +17,7 @@ Z_80 = 1.2816  # standard deviations to the end of an 80% interval
 
 
 class Constants(NamedTuple):
-    """Of a 10x4.5 propeller with two blades on a 2216 920KV motor, and how they vary. `drive.py` uses them."""
+    """Those of a 10x4.5 propeller on a 2216 920KV motor, and how they vary. `drive.py` uses them."""
 
     thrust_coefficient: float
     thrust_pitch_exponent: float

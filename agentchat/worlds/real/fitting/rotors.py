@@ -39,8 +39,8 @@ PRIORS = {
     "controller_idle_w": Prior(0.5, 0.1, 1.5),
 }
 PRIOR_WEIGHT = 0.02
-# These tables show less power than independent tests do. Each gets a factor of its own, which is then dropped,
-# so that they teach the trends but not the level.
+# These tables show less power than independent tests do. Each gets a factor of its own that is then
+# dropped, so that they teach the trends but not the level.
 KIND_SOURCES = ("tmotor_xlsx", "tmotor_web", "kde_xlsx")
 # The independent tests count double. Holybro's is the only motor with the commonest size of hobby propeller.
 SOURCE_WEIGHTS = {"strawson_5in": 2, "holybro": 3}
