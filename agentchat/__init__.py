@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from agentchat.api.evaluating import Result as Result
     from agentchat.api.evaluating import evaluate as evaluate
     from agentchat.api.evaluating import evaluate_many as evaluate_many
+    from agentchat.api.parts import add_parts as add_parts
+    from agentchat.api.parts import bench as bench
+    from agentchat.api.parts import list_parts as list_parts
+    from agentchat.api.parts import remove_part as remove_part
     from agentchat.api.trees import Tree as Tree
     from agentchat.api.trees import parse as parse
     from agentchat.api.trees import read as read
@@ -20,6 +24,7 @@ if TYPE_CHECKING:
 _NAMES = {
     "api.designing": ("fill", "generate", "refine"),
     "api.evaluating": ("Result", "evaluate", "evaluate_many"),
+    "api.parts": ("add_parts", "bench", "list_parts", "remove_part"),
     "api.trees": ("Tree", "parse", "read", "to_sequence"),
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names}

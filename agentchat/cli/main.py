@@ -15,6 +15,7 @@ from agentchat.errors import AgentchatError
 # Each has a module of its name in this package, and only the one that runs is imported.
 COMMANDS = (
     *("ask", "evaluate", "generate", "fill", "screen", "report", "schema"),
+    *("bench", "parts"),
     *("data", "finetune", "fit-flight", "train-router", "train-screener"),
 )
 EXIT_INTERRUPTED = 130
