@@ -1,48 +1,60 @@
-"""One message in, one turn out. The screen and `agentchat ask` both go through here."""
+"""A message or a list of calls in, a turn out. The screen, `ask` and the MCP server all go through here."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 
-from agentchat.chat import slash
-from agentchat.chat.attachments import cut_tree_paths
-from agentchat.chat.conversation import Conversation, Turn
-from agentchat.chat.handlers import Context, run
-from agentchat.chat.phrasing import describe_call, unused_note
-from agentchat.reader import Router, Routing
 from agentchat.calls import Call, validate
+from agentchat.chat import phrasing
+from agentchat.chat.conversation import Conversation
+from agentchat.chat.handlers import MAKERS, Context
+from agentchat.chat.messages import MessageReader, units_for
+from agentchat.chat.steps import check_call, run_steps
+from agentchat.chat.turn import Step, Turn
+from agentchat.chat.understood import describe_call
 from agentchat.design.grammar import Tree
-from agentchat.design.reading import cut_trees
-from agentchat.design.sources import read_one
-from agentchat.design.tree import masked_paths
+from agentchat.design.units import shown_in
 from agentchat.designer.designer import Designer
 from agentchat.errors import AgentchatError
 from agentchat.progress import Progress, no_progress
+from agentchat.worlds import default_world_name
 
 YES = re.compile(r"\W*(y|yes|yeah|yep|ok|okay|sure|go ahead|do it|replace|overwrite)( it| please)?\W*", re.I)
 NO = re.compile(r"\W*(n|no|nope|cancel|don't|keep it)( thanks)?\W*", re.I)
+LONGEST_ANSWER = 40
 
 
 class Assistant:
     """Loads each model when it is first needed. It never changes a conversation: the caller adds the
-    turn, so a cancelled turn leaves no trace."""
+    turn, so a cancelled turn leaves no trace. Failures are in the turn's `error`; only `Cancelled`, from
+    `progress`, is raised."""
 
     def __init__(
         self,
         llm: Path | None = None,
         model: Path | None = None,
         seed: int | None = None,
+        world: str | None = None,
+        fit: Path | None = None,
+        router: Path | None = None,
         can_ask: bool = True,
+        folder: Path | None = None,
     ) -> None:
-        self.llm, self.seed = llm, seed
+        self.seed = seed
+        self.world = world  # for new designs, until a conversation chooses another
         self.can_ask = can_ask  # whether someone is there to approve replacing a file
-        self.designer = Designer(model)
-        self._router: Router | None = None
+        self.folder = folder  # if given, files are saved only under it
+        self.designer = Designer(model, fit)
+        self._reader = MessageReader(llm, router)
 
     def warm_up_steps(self) -> list[Callable[[Progress], object]]:
         """What can be loaded ahead of the first message."""
-        return [self._load_router, self.designer.load_flight_model, self.designer.agent]
+        return [self._reader.router, partial(self.designer.load_flight_model, self.world), self.designer.agent]
+
+    def world_for_new(self, conversation: Conversation) -> str:
+        return conversation.chosen_world or self.world or default_world_name()
 
     def respond(
         self,
@@ -51,62 +63,81 @@ class Assistant:
         progress: Progress = no_progress,
         attached: Tree | None = None,
     ) -> Turn:
-        """Failures are in the turn's `error`. Only `Cancelled`, from `progress`, is raised."""
-        turn = Turn(message)
-        random = Random(None if self.seed is None else f"{self.seed} {len(conversation.turns)}")
-        context = Context(conversation, turn, self.designer, random, progress, self.can_ask)
-        previous = conversation.turns[-1] if conversation.turns else Turn("")
+        turn, earlier = Turn(message, units=units_for(message, conversation)), conversation.last_turn
+        answer = message[:LONGEST_ANSWER]
         try:
-            if previous.awaiting and previous.call and YES.fullmatch(message[:40]):
-                turn.call, turn.understood = previous.call, previous.understood
-                context.may_replace = previous.awaiting == "replace"
-                run(context, previous.call)
-            elif previous.awaiting and NO.fullmatch(message[:40]):
-                turn.reply = "All right, I left everything as it was."
+            context = self._context(conversation, turn, progress)
+            if earlier.after_yes and YES.fullmatch(answer):
+                turn.is_answer, turn.calls = True, earlier.after_yes
+                run_steps(context, turn.calls, may_replace=True)
+            elif earlier.after_yes and NO.fullmatch(answer):
+                turn.is_answer = True
+                turn.add_note("All right, I left the file as it was.")
+                turn.add_note(phrasing.skipped_note(earlier.after_yes[1:]))
             else:
-                trees, routing = self.read(turn, bool(conversation.current or attached), progress)
-                self._act(context, [attached, *trees] if attached else trees, routing)
+                trees = [attached] if attached else []
+                has_design = bool(conversation.designs or attached)
+                trees += self._reader.read(turn, has_design, earlier.question, progress)
+                is_settled = turn.question is None and not turn.note
+                run_steps(context, turn.calls if is_settled else [], trees)
+        except AgentchatError as error:
+            turn.error = str(error)
+        turn.add_note(phrasing.ignored_note(turn.ignored))
+        if turn.units != conversation.units and not any(step.units for step in turn.steps):
+            turn.add_note(phrasing.units_note(turn.units, conversation.units))
+        return turn
+
+    def run(
+        self,
+        conversation: Conversation,
+        calls: Sequence[Call],
+        trees: Sequence[Tree] = (),
+        progress: Progress = no_progress,
+    ) -> Turn:
+        """Runs calls with no language model. The trees, masks allowed, become designs first."""
+        turn = Turn("", list(calls), units=conversation.units)
+        try:
+            for call in calls:
+                validate(call)
+            run_steps(self._context(conversation, turn, progress), calls, trees)
         except AgentchatError as error:
             turn.error = str(error)
         return turn
 
-    def read(
-        self, turn: Turn, has_design: bool, progress: Progress = no_progress
-    ) -> tuple[list[Tree], Routing]:
-        """The trees in the turn's message and the call that the rest makes, noted in the turn but not run."""
-        trees, words = cut_trees(turn.message)
-        paths, rest = cut_tree_paths(words)
-        if paths and not (rest and self._is_about_writing(words, rest, progress)):
-            trees, words = trees + [read_one(path, allow_masks=True) for path in paths], rest
-        routing = self._route(words, has_design or bool(trees), progress)
-        if trees and (routing.call is None or routing.call.tool == "help"):
-            tool = "fill_masks" if masked_paths(trees[-1]) else "evaluate_design"
-            routing = Routing(Call(tool), None, routing.unused)
-        if routing.call is None:
-            raise AgentchatError(routing.doubt or "I could not read that as a request. Please rephrase it.")
-        turn.call, turn.understood = routing.call, describe_call(routing.call)
-        return trees, routing
+    def dry_run(
+        self,
+        conversation: Conversation,
+        messages: Iterable[str],
+        progress: Progress = no_progress,
+        attached: Tree | None = None,
+    ) -> Iterator[Turn]:
+        """Reads each message as it would be read once those before it had run, and runs nothing."""
+        has_design = bool(conversation.designs or attached)
+        for message in messages:
+            turn = Turn(message, units=units_for(message, conversation))
+            try:
+                trees = self._reader.read(turn, has_design, conversation.last_turn.question, progress)
+                has_design = has_design or bool(trees)
+                for call in turn.calls:
+                    check_call(call)
+                    with shown_in(turn.units):
+                        turn.steps.append(Step(describe_call(call)))
+                    if call.tool in MAKERS and not turn.question:
+                        has_design = True
+            except AgentchatError as error:
+                turn.error = str(error)
+            turn.add_note(phrasing.ignored_note(turn.ignored))
+            conversation = conversation.after(turn)
+            yield turn
 
-    def _is_about_writing(self, words: str, without_paths: str, progress: Progress) -> bool:
-        """Otherwise, the paths in a message name trees to read."""
-        call = self._route(without_paths if slash.is_command(words) else words, True, progress).call
-        return call is not None and call.tool == "save_design"
-
-    def _act(self, context: Context, trees: list[Tree], routing: Routing) -> None:
-        assert routing.call is not None
-        validate(routing.call)
-        run(context, routing.call, trees, doubt=routing.doubt)
-        context.say(unused_note(routing.unused))
-
-    def _route(self, words: str, has_design: bool, progress: Progress) -> Routing:
-        if slash.is_command(words):
-            return Routing(slash.parse_command(words), None, [])
-        if not re.search(r"\w", words):
-            return Routing(Call("help"), None, [])
-        router = self._load_router(progress)
-        progress("Reading your message", None)
-        return router.route(words, has_design)
-
-    def _load_router(self, progress: Progress) -> Router:
-        self._router = self._router or Router.load(self.llm, progress)
-        return self._router
+    def _context(self, conversation: Conversation, turn: Turn, progress: Progress) -> Context:
+        return Context(
+            before=conversation,
+            turn=turn,
+            designer=self.designer,
+            random=Random(None if self.seed is None else f"{self.seed} {len(conversation.turns)}"),
+            progress=progress,
+            starting_world=self.world_for_new(conversation),
+            can_ask=self.can_ask,
+            folder=self.folder,
+        )

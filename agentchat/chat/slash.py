@@ -1,34 +1,36 @@
 """Slash commands: any tool called directly, with no language model. `/generate hover=150 propellers=6`."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from agentchat.reader.quantities import parse_bound, parse_quantity
 from agentchat.calls import TOOLS, Call, validate
-from agentchat.design.figures import FIGURE_NAMES, FIGURES
-from agentchat.parts.records import CATALOGUE
+from agentchat.chat.slash_arguments import Unreadable, arguments_of, options_of
 from agentchat.design.validation import nearest
 from agentchat.errors import AgentchatError
 
-QUANTITY_NAMES = {"payload": "payload_kg", "altitude": "altitude_m"}
-EXAMPLES = {
-    "generate": "hover=150 propellers=6 mass=..3kg",
-    "refine": "distance=+20% keep=motor",
-    "edit": "arm_length=+5cm",
-    "evaluate": "payload=500g altitude=2000",
-    "sweep": "battery",
-    "fill": "motor",
-    "lookup": "18 inch propellers",
-    "compare": "1 3",
-    "select": "2",
-    "undo": "",
-    "save": "hex.stl",
-    "help": "",
+TOOL_EXAMPLES = {
+    "generate": ("generate_design", "hover=15min payload=1kg propellers=4 mass=..4kg"),
+    "refine": ("refine_design", "range=+20% keep=motor"),
+    "edit": ("edit_design", "arm_length=+5cm"),
+    "check": ("check_build", "propellers=4 motor=2216 920KV propeller=1045 battery=4S 5000mAh mass=1.6kg"),
+    "evaluate": ("evaluate_design", "payload=500g altitude=2000"),
+    "explain": ("explain_design", "limits"),
+    "sweep": ("sweep_design", "battery"),
+    "tradeoff": ("explore_tradeoff", "hover cost payload=1kg"),
+    "fill": ("fill_masks", "motor"),
+    "lookup": ("lookup_component", "18 inch propellers"),
+    "compare": ("compare_designs", "1 3"),
+    "select": ("select_design", "2"),
+    "undo": ("undo", ""),
+    "save": ("save_design", "hex.stl"),
+    "help": ("help", ""),
 }
-SETTING = re.compile(r"(?:^|\s)(\w+)\s*=\s*")
-RELATIVE = re.compile(
-    r"(?P<percent>[-+]\d+(?:\.\d+)?)\s*%|[x*](?P<factor>\d+(?:\.\d+)?)|(?P<sign>[-+])(?P<amount>.+)"
-)
+OTHER_EXAMPLES = {
+    "bench": ("One rotor's thrust table.", "motor=2216 920KV propeller=1045 voltage=14.8"),
+    "tree": ("Print a design's JSON tree.", "design=1"),
+    "world": ("Choose the world of new designs: real or aircraftverse.", "aircraftverse"),
+    "units": ("Choose the units of replies: metric, imperial or auto.", "imperial"),
+}
 
 
 class Command(NamedTuple):
@@ -38,31 +40,26 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
-    name: Command(tool, schema["description"], f"/{name} {example}".strip())
-    for name, example in EXAMPLES.items()
-    for tool, schema in TOOLS.items()
-    if tool.partition("_")[0] == name
-}
+    name: Command(tool, TOOLS[tool]["description"], f"/{name} {example}".strip())
+    for name, (tool, example) in TOOL_EXAMPLES.items()
+} | {name: Command(name, words, f"/{name} {example}") for name, (words, example) in OTHER_EXAMPLES.items()}
+NAMES = {name: name for name in COMMANDS} | {command.tool: name for name, command in COMMANDS.items()}
+NEXT_COMMAND = re.compile(r"[;\n]\s*(?=/\w+(?:[\s;]|$))")
 
 
 def is_command(message: str) -> bool:
     """False for a path such as /home/me/tree.json."""
-    return bool(re.match(r"\s*/\w*(\s|$)", message))
+    return bool(re.match(r"\s*/\w*([\s;]|$)", message))
 
 
-def parse_command(message: str) -> Call:
-    name, _, rest = " ".join(message.split())[1:].partition(" ")
-    name = name.lower().partition("_")[0]
-    if name not in COMMANDS:
-        raise AgentchatError(f"There is no /{name}. Nearest: {nearest(name, [f'/{c}' for c in COMMANDS])}.")
-    try:
-        call = Call(
-            COMMANDS[name].tool, _arguments(name, message.strip()[1:].split(None, 1)[1]) if rest else {}
-        )
-    except (ValueError, KeyError):
-        raise AgentchatError(f"Cannot read that. For example: {COMMANDS[name].example}") from None
-    validate(call)
-    return call
+def parse_commands(message: str) -> list[Call]:
+    """Commands on lines of their own, or with a semicolon between them, are the steps of one turn."""
+    return [call for line in NEXT_COMMAND.split(message) for call in _parse(line)]
+
+
+def command_at(message: str, position: int) -> str | None:
+    """The name of the command that this place in the message belongs to."""
+    return NAMES.get(_split(NEXT_COMMAND.split(message[:position])[-1])[0])
 
 
 def completions(text: str) -> list[str]:
@@ -71,92 +68,25 @@ def completions(text: str) -> list[str]:
     if not text.startswith("/") or not space:
         return [f"/{command} " for command in COMMANDS if text and f"/{command}".startswith(text)]
     head, _, word = text.rpartition(" ")
-    return [f"{head} {option}" for option in _words(name) if option.startswith(word) and option != word]
+    options = options_of(COMMANDS[name].tool) if name in COMMANDS else []
+    return [f"{head} {option}" for option in options if option.startswith(word) and option != word]
 
 
-def _words(name: str) -> list[str]:
-    properties = TOOLS[COMMANDS[name].tool]["properties"] if name in COMMANDS else {}
-    words = []
-    for key, schema in properties.items():
-        if key in ("over", "redo"):
-            words += schema["enum"]
-        elif key in ("require", "parts", "field"):
-            names = FIGURE_NAMES if key == "require" else CATALOGUE if key == "parts" else schema["enum"]
-            words += [f"{setting}=" for setting in names]
-        elif key in ("maximize", "minimize", "drop", "keep"):
-            words += [f"{key}={value}" for value in (CATALOGUE if key == "keep" else FIGURE_NAMES)]
-        elif key in ("payload_kg", "altitude_m", "count"):
-            words.append(key.partition("_")[0] + "=")
-    return words
+def _split(line: str) -> tuple[str, str]:
+    name, *rest = line.strip().removesuffix(";")[1:].split(None, 1) or [""]
+    return name.lower(), "".join(rest)
 
 
-def figure_named(word: str) -> str:
-    """Raises KeyError for a word that is no figure."""
-    return word if word in FIGURES else FIGURE_NAMES[word.lower()]
-
-
-def _arguments(name: str, text: str) -> dict[str, Any]:
-    match name:
-        case "sweep" | "fill":
-            return {"over" if name == "sweep" else "redo": text.lower()}
-        case "lookup":
-            return {"query": text}
-        case "select":
-            return {"design": int(text)}
-        case "compare":
-            return {"designs": [int(word) for word in text.replace(",", " ").split()]}
-        case "save":
-            return (
-                {"format": text.lower()}
-                if text.lower() in ("json", "stl", "csv")
-                else {"path": text.strip("\"'")}
-            )
-    before, *pieces = SETTING.split(text)
-    settings = [
-        (key.lower(), value.strip(" ,\"'")) for key, value in zip(pieces[::2], pieces[1::2], strict=True)
-    ]
-    if before.strip() or len(dict(settings)) < len(settings):
-        raise ValueError(text)
-    if name == "edit":
-        ((field, value),) = settings
-        return {"field": field, **_edit(field, value)}
-    arguments: dict[str, Any] = {}
-    for key, value in settings:
-        _add_setting(arguments, key, value)
-    return arguments
-
-
-def _add_setting(arguments: dict[str, Any], key: str, value: str) -> None:
-    if (quantity := QUANTITY_NAMES.get(key, key)) in QUANTITY_NAMES.values():
-        arguments[quantity] = parse_quantity(value, quantity)
-    elif key in CATALOGUE:
-        arguments.setdefault("parts", {})[key] = value
-    elif key in ("maximize", "minimize"):
-        arguments[key] = figure_named(value)
-    elif key in ("drop", "keep"):
-        words = value.replace(",", " ").split()
-        arguments[key] = words if key == "keep" else [figure_named(word) for word in words]
-    elif key == "count":
-        arguments[key] = int(value)
-    elif relative := _relative(value, figure := figure_named(key)):
-        arguments.setdefault({"factor": "scale", "by": "change"}[relative[0]], {})[figure] = relative[1]
-    else:
-        arguments.setdefault("require", {})[figure] = parse_bound(value, figure)
-
-
-def _edit(field: str, value: str) -> dict[str, Any]:
-    if field in CATALOGUE:
-        return {"value": value}
-    if field == "battery_count":
-        return {"value": int(value)}
-    key, number = _relative(value, "span_mm") or ("value", parse_quantity(value, "span_mm"))
-    return {key: number}
-
-
-def _relative(value: str, figure: str) -> tuple[str, float] | None:
-    """`+20%` and `x1.2` are factors; `+5cm` is an amount."""
-    if not (match := RELATIVE.fullmatch(value)):
-        return None
-    if match["sign"]:
-        return "by", parse_quantity(match["amount"], figure) * (-1 if match["sign"] == "-" else 1)
-    return "factor", 1 + float(match["percent"]) / 100 if match["percent"] else float(match["factor"])
+def _parse(line: str) -> list[Call]:
+    name, text = _split(line)
+    if name not in NAMES:
+        raise AgentchatError(f"There is no /{name}. Nearest: {nearest(name, [f'/{c}' for c in COMMANDS])}.")
+    command = COMMANDS[NAMES[name]]
+    try:
+        calls = [Call(command.tool, arguments) for arguments in arguments_of(command.tool, text)]
+    except Unreadable as error:
+        raise AgentchatError(f"/{NAMES[name]} {error} For example: {command.example}") from None
+    if command.tool in TOOLS:
+        for call in calls:
+            validate(call)
+    return calls

@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from agentchat.chat.conversation import Conversation, Turn
+from agentchat.chat.conversation import Conversation
+from agentchat.chat.migration import upgraded
+from agentchat.chat.turn import Turn
 from agentchat.errors import AgentchatError
 from agentchat.locations import data_dir
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # rows of format 1 stay as they are, and are upgraded as they are read
 LOCK_TIMEOUT_S = 10
 TITLE_CHARS = 80
 TABLES = (
@@ -62,6 +64,7 @@ class Store:
             ]
             db.executemany("INSERT INTO turns VALUES (?, ?, ?, ?)", rows)
             db.execute("UPDATE conversations SET updated = ? WHERE id = ?", (time.time(), key))
+            db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         conversation.stored_id, conversation.stored_turns = key, len(turns)
 
     def search(self, words: str = "", limit: int = 200) -> list[Summary]:
@@ -80,8 +83,9 @@ class Store:
             rows = db.execute(
                 "SELECT turn FROM turns WHERE conversation = ? ORDER BY position", (key,)
             ).fetchall()
+        designs: dict[int, Any] = {}
         try:
-            return Conversation((Turn.from_json(json.loads(text)) for (text,) in rows), key)
+            return Conversation((Turn.from_json(upgraded(json.loads(text), designs)) for (text,) in rows), key)
         except (ValueError, LookupError, TypeError) as error:
             raise AgentchatError(f"Conversation {key} in {self.path} is damaged: {error!r}") from None
 

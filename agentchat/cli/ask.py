@@ -1,6 +1,7 @@
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,25 +10,35 @@ from agentchat.errors import AgentchatError
 
 if TYPE_CHECKING:
     from agentchat.chat.assistant import Assistant
-    from agentchat.chat.conversation import Conversation, Turn
+    from agentchat.chat.conversation import Conversation
+    from agentchat.chat.turn import Turn
+    from agentchat.design.grammar import Tree
 
 
 @click.command()
 @click.argument("messages", metavar="MESSAGE...", nargs=-1, required=True)
 @click.option("--design", type=click.Path(allow_dash=True), help="Start from this tree.")
-@click.option("--dry-run", is_flag=True, help="Print each message's call and run none.")
-@click.option("--resume", is_flag=True, help="Carry on with the latest conversation.")
+@click.option("--dry-run", is_flag=True, help="Print each message's calls and run none.")
+@click.option("--tree", "with_trees", is_flag=True, help="Print the JSON tree of each new design too.")
+@common.resume_option
+@common.world_option
 @common.llm_option
+@common.router_option
 @common.model_option
+@common.fit_option
 @common.seed_option
 @common.json_option
 def ask(
     messages: tuple[str, ...],
     design: str | None,
     dry_run: bool,
+    with_trees: bool,
     resume: bool,
+    world: str | None,
     llm: Path | None,
+    router: Path | None,
     model: Path | None,
+    fit: Path | None,
     seed: int | None,
     as_json: bool,
 ) -> None:
@@ -35,71 +46,68 @@ def ask(
 
     \b
     Examples:
-      agentchat ask "give me a hexacopter with 150s hover" "make it lighter" "save it as hex.json"
-      agentchat ask --design hex.json --json "will it fly with 500 g on board?"
+      agentchat ask "a quad that carries 1 kg for 15 minutes" "make it cheaper and save it as quad.json"
+      agentchat ask --design quad.json --json "will it fly with 500 g on board?"
     """
     from agentchat.chat.assistant import Assistant
     from agentchat.chat.conversation import Conversation
+    from agentchat.chat.record import turn_record
     from agentchat.chat.store import Store
     from agentchat.design.sources import read_one
 
     attached = read_one(design, allow_masks=True) if design else None
-    assistant, store = Assistant(llm, model, seed, can_ask=False), Store()
-    conversation = store.latest() if resume else Conversation()
-    status = 0
-    for message in messages:
-        if dry_run:
-            turn = _read_only(assistant, message, has_design=bool(attached or conversation.current))
-        else:
-            with common.progress_bar() as progress:
-                turn = assistant.respond(conversation, message, progress, attached)
-            conversation.add(turn)
-            attached = None if turn.added else attached
-            try:
-                store.save(conversation)
-            except AgentchatError as error:
-                common.complain(f"this turn was not saved. {error}")
+    assistant = Assistant(llm=llm, model=model, seed=seed, world=world, fit=fit, router=router, can_ask=False)
+    conversation = Store().latest() if resume else Conversation()
+    take_turns = _read_only if dry_run else _run
+    turns = []
+    for turn in take_turns(assistant, conversation, messages, attached):
         if as_json:
-            common.print_json(_record(turn, conversation))
+            common.print_json(turn_record(turn))
         else:
-            _print(turn, show_message=len(messages) > 1)
+            _print(turn, with_message=len(messages) > 1, with_trees=with_trees)
         if turn.error:
             common.complain(turn.error)
-        status = max(status, common.EXIT_BAD_INPUT if turn.error else common.EXIT_UNMET * turn.fell_short)
-    sys.exit(status)
+        turns.append(turn)
+    sys.exit(_status(turns))
 
 
-def _read_only(assistant: "Assistant", message: str, has_design: bool) -> "Turn":
-    from agentchat.chat.conversation import Turn
-    from agentchat.chat.phrasing import unused_note
+def _run(
+    assistant: "Assistant", conversation: "Conversation", messages: tuple[str, ...], attached: "Tree | None"
+) -> Iterator["Turn"]:
+    from agentchat.chat.store import Store
 
-    turn = Turn(message)
-    try:
+    for message in messages:
         with common.progress_bar() as progress:
-            _, routing = assistant.read(turn, has_design, progress)
-        turn.reply = " ".join(filter(None, [routing.doubt, unused_note(routing.unused)]))
-    except AgentchatError as error:
-        turn.error = str(error)
-    return turn
+            turn = assistant.respond(conversation, message, progress, attached)
+        conversation.add(turn)
+        if any(step.added for step in turn.steps):
+            attached = None
+        try:
+            Store().save(conversation)
+        except AgentchatError as error:
+            common.complain(f"this turn was not saved. {error}")
+        yield turn
 
 
-def _record(turn: "Turn", conversation: "Conversation") -> dict[str, Any]:
-    designs = turn.shown + [conversation.designs[number - 1] for number in turn.compared]
-    tables = ("\n".join(" | ".join(row) for row in [table.columns, *table.rows]) for table in turn.tables)
-    record = {
-        "tool": turn.call and turn.call.tool,
-        "arguments": turn.call.arguments if turn.call else {},
-        "reply": "\n".join(filter(None, [turn.understood, turn.reply, *tables, turn.error])),
-        "results": [
-            {**d.result.to_json(), "number": d.number, "agent_estimate": d.estimate} for d in designs
-        ],
-        "tables": [vars(table) for table in turn.tables],
-        "plots": [vars(plot) for plot in turn.plots],
-    }
-    return record | {"error": turn.error} if turn.error else record
+def _read_only(
+    assistant: "Assistant", conversation: "Conversation", messages: tuple[str, ...], attached: "Tree | None"
+) -> Iterator["Turn"]:
+    with common.progress_bar() as progress:
+        turns = list(assistant.dry_run(conversation, messages, progress, attached))
+    return iter(turns)
 
 
-def _print(turn: "Turn", show_message: bool) -> None:
+def _status(turns: list["Turn"]) -> int:
+    if any(turn.error for turn in turns):
+        return common.EXIT_BAD_INPUT
+    is_left_waiting = any(
+        turn.needs_answer and not (after and after.is_answer)
+        for turn, after in zip(turns, [*turns[1:], None], strict=True)
+    )
+    return common.EXIT_UNMET if is_left_waiting or any(turn.fell_short for turn in turns) else 0
+
+
+def _print(turn: "Turn", with_message: bool, with_trees: bool) -> None:
     from dataclasses import replace
     from textwrap import shorten
 
@@ -108,9 +116,9 @@ def _print(turn: "Turn", show_message: bool) -> None:
     from agentchat.views.turn import turn_view
 
     console = common.console()
-    if show_message:
+    if with_message:
         console.print(f"\n> {inert(shorten(turn.message, 200))}", style="bold")
     console.print(turn_view(replace(turn, error=None)))
-    for design in turn.shown:
-        if design in turn.added:
+    if with_trees:
+        for design in (design for step in turn.steps for design in step.added):
             console.print(tree_view(design.result.design, design.changed))

@@ -1,117 +1,141 @@
-"""The tools that make a new design. They import the search late, to keep Numba out of start-up."""
+"""The tools that make a new design."""
 
 from dataclasses import replace
 from typing import Any
 
-from agentchat import flight
 from agentchat.chat import phrasing
-from agentchat.chat.conversation import Design
 from agentchat.chat.handlers.context import Context
+from agentchat.chat.handlers.presenting import say_basis, say_unmet, show, show_proposal
+from agentchat.chat.handlers.settings import switch_world
+from agentchat.chat.turn import Design
+from agentchat.chat.understood import listed
+from agentchat.design.conditions import CONDITIONS
 from agentchat.design.figures import FIGURES
-from agentchat.design.grammar import Tree
-from agentchat.parts.records import CATALOGUE
-from agentchat.design.tree import changed_paths, masked_paths
 from agentchat.designer.request import Request
-from agentchat.designer.soundness import faults
 from agentchat.errors import AgentchatError
+from agentchat.parts.records import PART_KINDS
+
+REPAIR_ARGUMENTS = {"design", "keep"}  # with no others, a refinement is a repair
+MEANS_OF_REPAIR = {*REPAIR_ARGUMENTS, *CONDITIONS, "require", "parts", "exclude", "layout"}
 
 
 def generate_design(context: Context, arguments: dict[str, Any]) -> None:
-    request, old, unlike = Request.from_arguments(arguments), context.conversation.current, []
-    if old and arguments.keys() == {"count"} and old.request.describe():  # "show me three other options"
-        request, unlike = old.request, [old.result.design]
-        context.say(f"I kept your requirements: {phrasing.listed(request.describe())}.")
+    old = context.conversation.current
+    switch_world(context, arguments.get("world"))
+    request, unlike = Request.from_arguments(arguments, context.world_for_new), []
+    if old and arguments and arguments.keys() <= {"count", "world"}:  # "another option"
+        request, unlike = _for_other_options(old, arguments), [old.result.design]
+        if request.describe():
+            context.say(f"I kept your requirements: {listed(request.describe())}.")
     count = int(arguments.get("count", 1))
     results = context.designer.generate(request, count, context.random, context.progress, unlike)
+    designs = []
     for index, result in enumerate(results):
-        _present(context, context.add(result, request, is_current=index == 0), may_redesign=index == 0)
-    if len(results) > 1:
-        context.say(f"Design {context.current.number} is the current one; name another to switch.")
+        designs.append(context.add(result, request, origin="new", is_current=index == 0))
+        show_proposal(context, designs[-1], may_redesign=index == 0)
+    say_basis(context, *designs)
+    if len(designs) > 1:
+        context.say(f"Design {designs[0].number} is the current one; name another to switch.")
 
 
 def refine_design(context: Context, arguments: dict[str, Any]) -> None:
-    old = context.current
+    tried = _what_if_to_fix(context, arguments)
+    old = tried or context.design_for(arguments)
+    switch_world(context, arguments.get("world"))
     request = old.request.refined(arguments, old.result.design, old.result.scores)
+    is_repair = arguments.keys() - {"world"} <= REPAIR_ARGUMENTS and request.world == old.result.world
+    if is_repair and not old.result.faults and not old.result.unmet:
+        return _say_nothing_to_fix(context, old, arguments)
+    if tried:
+        _say_conditions_taken(context, tried)
     result = context.designer.refine(old.result.design, request, context.random, context.progress)
-    new = context.add(result, request, old)
-    _present(context, new, old)
-    for goal, sign, word in (
-        (arguments.get("maximize"), 1, "higher"),
-        (arguments.get("minimize"), -1, "lower"),
-    ):
-        if goal and sign * (result.scores[goal] - old.result.scores[goal]) <= 0:
-            limits = phrasing.listed(replace(request, maximize=None, minimize=None).describe())
-            keeping = f" that keeps {limits}" if limits else ""
-            context.say(f"I found no sound design with a {word} {FIGURES[goal].label}{keeping}.")
-            new.result.unmet += [goal] * (goal not in new.result.unmet)
-            context.turn.fell_short = True
+    origin = "refined" if request.world == old.result.world else "converted"
+    new = context.add(result, request, f"{origin} from {old.number}", source=old.result.design)
+    show_proposal(context, new, old)
+    _check_goal(context, arguments, old, new)
+    return say_basis(context, new)
 
 
 def edit_design(context: Context, arguments: dict[str, Any]) -> None:
     from agentchat.designer.editing import edited
 
-    old = context.current
-    tree = edited(old.result.design, arguments, old.request.payload_kg)
-    request = old.request.without_part(field := arguments["field"])
-    if field in CATALOGUE and "value" in arguments:  # a part that the user named stays through later refining
-        request = request.refined({"parts": {field: arguments["value"]}}, tree, old.result.scores)
-    new = context.add(flight.evaluate(tree, request.payload_kg), request, old)
-    context.show(new)
-    context.say(phrasing.verdict(new.number, new.result, flew=old.result.flies), *_changes(old, new))
-    if new.result.flies and (problems := faults(new.result)):
-        context.say(f"It is not sound: {phrasing.listed(problems)}. Ask me to fix it if you like.")
-    if missed := [
-        f"{FIGURES[f].label} {request.require[f].describe(f)}" for f in request.unmet(new.result.scores)
-    ]:
-        context.say(f"It does not meet your {phrasing.listed(missed)}.")
+    old = context.design_for(arguments)
+    world, conditions = context.world_of(old), old.result.conditions
+    tree = edited(world, old.result.design, arguments, conditions)
+    request = old.request.after_edit(arguments, tree)
+    new = context.add(world.evaluate(tree, conditions), request, f"edited from {old.number}", old.result.design)
+    show(context, new, old)
+    say_unmet(context, new)
+    if new.result.faults:
+        context.say("Ask me to fix it if you like.")
+    say_basis(context, new)
 
 
 def fill_masks(context: Context, arguments: dict[str, Any]) -> None:
     from agentchat.designer.editing import with_masks
 
-    old = context.current
+    old = context.design_for(arguments)
     if not (redo := arguments.get("redo")):
         raise AgentchatError(
-            f'Design {old.number} has no masks. Paste a tree with "<mask>" in it, '
-            "or name what to choose afresh: the motor, propeller, battery, fuselage or arms."
+            f"Nothing in design {old.number} is left open. Name what to choose afresh (the motor, propeller, "
+            'battery, fuselage or arms), ask me to fix it, or paste a tree with "<mask>" in it.'
         )
-    tree, request = old.result.design, old.request.without_part(redo)
-    unlike = tree if redo in CATALOGUE else None
+    redo = [redo] if isinstance(redo, str) else redo
+    tried = context.conversation.what_if
+    if tried and tried.number == old.number and tried.result.faults:
+        old = tried
+        _say_conditions_taken(context, tried)
+    tree, request = old.result.design, old.request.without_parts(redo)
+    unlike = tree if set(redo) & set(PART_KINDS) else None
     result = context.designer.fill(with_masks(tree, redo), request, context.random, context.progress, unlike)
-    _present(context, context.add(result, request, old), old, may_redesign=False)
-    if result.design == tree:
-        context.say(f"With the rest as it is, I found no other choice of {redo} that suits it as well.")
+    new = context.add(result, request, f"{listed(redo)} chosen afresh for {old.number}", source=tree)
+    show_proposal(context, new, old, may_redesign=False)
+    if not new.changed:
+        context.say(f"With the rest as it is, I found no other choice of {listed(redo)} that suits it as well.")
+    say_basis(context, new)
 
 
-def complete(context: Context, masked: Tree, request: Request) -> None:
-    """Fills a pasted tree's masks."""
-    result = context.designer.fill(masked, request, context.random, context.progress)
-    design = replace(context.add(result, request), changed=tuple(changed_paths(masked, result.design)))
-    context.turn.added[-1] = design
-    places = len(masked_paths(masked))
+def _for_other_options(old: Design, arguments: dict[str, Any]) -> Request:
+    world = {"world": arguments["world"]} if "world" in arguments else {}
+    return replace(old.request.refined(world, old.result.design, old.result.scores), keeps_frame=False)
+
+
+def _what_if_to_fix(context: Context, arguments: dict[str, Any]) -> Design | None:
+    """After a what-if that failed, "make it a hexacopter" is meant as a fix too."""
+    tried = context.conversation.what_if
+    if tried is None or arguments.get("design", tried.number) != tried.number:
+        return None
+    allowed = MEANS_OF_REPAIR if tried.result.faults or tried.result.unmet else REPAIR_ARGUMENTS
+    return tried if arguments.keys() <= allowed else None
+
+
+def _say_conditions_taken(context: Context, tried: Design) -> None:
+    conditions = listed(tried.result.conditions.describe()) or "no load, in calm air at sea level"
+    context.say(f"I took the conditions that you just tried: {conditions}.")
+
+
+def _say_nothing_to_fix(context: Context, design: Design, arguments: dict[str, Any]) -> None:
+    context.step.cited.append(design)
+    if "world" in arguments:
+        context.say(f"Design {design.number} is already in {phrasing.WORLD_WORDS[design.result.world]}.")
+        return
+    asked = design.request.describe()
+    meets = f" and meets what you asked for ({listed(asked)})" if asked else ""
     context.say(
-        f"I filled {places} mask{'s' * (places > 1)} and kept everything else: "
-        f"{phrasing.powertrain(result.design)}."
+        f"There is nothing to fix: by {phrasing.estimate_by(design.result)}, design {design.number} "
+        f"already flies, is sound{meets}. Tell me what you would like more or less of."
     )
-    _present(context, design, may_redesign=False)
+    say_basis(context, design)
 
 
-def _present(context: Context, design: Design, old: Design | None = None, may_redesign: bool = True) -> None:
-    from agentchat.designer.shortfall import explain
-
-    result = design.result
-    context.show(design)
-    context.say(phrasing.verdict(design.number, result), *(_changes(old, design) if old else ()))
-    context.say(*explain(design.request, result, context.random, context.progress, may_redesign))
-    context.turn.fell_short |= bool(result.unmet) or (may_redesign and bool(faults(result)))
-
-
-def _changes(old: Design, new: Design) -> list[str]:
-    tree = phrasing.tree_changes(old.result.design, new.result.design)
-    effect = phrasing.figure_changes(old.result.scores, new.result.scores)
-    return [
-        f"Changed from design {old.number}: {tree}."
-        if tree
-        else f"The tree is the same as design {old.number}.",
-        f"Effect: {effect}." if effect else "",
-    ]
+def _check_goal(context: Context, arguments: dict[str, Any], old: Design, new: Design) -> None:
+    """Owns up where "lighter" or "faster" brought no gain."""
+    for key, sign, word in (("maximize", 1, "higher"), ("minimize", -1, "lower")):
+        goal = arguments.get(key)
+        if goal and sign * (new.result.scores[goal] - old.result.scores[goal]) <= 0:
+            limits = listed(replace(new.request, maximize=None, minimize=None).describe())
+            keeping = f" that keeps {limits}" if limits else ""
+            context.say(f"I found no sound design with a {word} {FIGURES[goal].label}{keeping}.")
+            if goal not in new.result.unmet:
+                new.result.unmet.append(goal)
+            context.step.fell_short = True

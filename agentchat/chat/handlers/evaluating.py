@@ -1,0 +1,123 @@
+"""How an aircraft flies: the user's own build, a design as it stands or in a what-if, or just one figure."""
+
+from dataclasses import replace
+from typing import Any
+
+from agentchat.chat import phrasing
+from agentchat.chat.handlers.context import Context
+from agentchat.chat.handlers.presenting import say_basis, say_unmet, show, show_again
+from agentchat.chat.turn import BUILT, Design
+from agentchat.chat.understood import listed
+from agentchat.design import figures
+from agentchat.design.figures import FIGURES
+from agentchat.design.grammar import REAL
+from agentchat.designer.request import Request
+from agentchat.flight.result import Result
+
+MOST_COLLISIONS_NAMED = 3
+
+
+def check_build(context: Context, arguments: dict[str, Any]) -> None:
+    from agentchat.worlds.real import builds
+
+    result = builds.check_build(context.designer.world(REAL), arguments)
+    design = context.add(result, Request.for_tree(result.design), origin=BUILT)
+    if context.world_for_new != REAL:
+        context.say("A build is always checked in real air.")
+    show(context, design)
+    say_basis(context, design)
+
+
+def evaluate_design(context: Context, arguments: dict[str, Any]) -> None:
+    """Conditions given here are a what-if: the design and its requirements stay as they are."""
+    is_about_pasted = context.pasted and "design" not in arguments
+    for standing in context.pasted if is_about_pasted else [context.design_for(arguments)]:
+        design = _in_conditions(context, standing, arguments)
+        if names := _figures_asked(arguments):
+            _answer(context, design, names, standing)
+        elif design is not standing or is_about_pasted:
+            show(context, design)
+            say_unmet(context, design)
+        else:
+            show_again(context, design)
+            say_unmet(context, design)
+            _recall_what_if(context, design)
+        say_basis(context, design)
+
+
+def _in_conditions(context: Context, design: Design, arguments: dict[str, Any]) -> Design:
+    conditions = design.result.conditions.updated(arguments)
+    if conditions == design.result.conditions:
+        return design
+    request = design.request.in_conditions(conditions)
+    result = request.judged(context.world_of(design).evaluate(design.result.design, conditions))
+    tried = replace(design, recorded=result, request=request, changed=(), estimate=context.guess(result))
+    context.step.what_if = tried
+    return tried
+
+
+def _recall_what_if(context: Context, design: Design) -> None:
+    """So that "why not?" after a what-if gets its answer."""
+    tried = context.conversation.what_if
+    if tried and tried.number == design.number and tried.result.faults:
+        context.say(f"As you tried it: {phrasing.verdict(tried.number, tried.result)}")
+
+
+def _figures_asked(arguments: dict[str, Any]) -> list[str]:
+    names = list(arguments.get("figures", ()))
+    if arguments.get("returns_empty") and "max_distance_m" in names:
+        names.append("radius_m")  # the one figure that coming back empty changes
+    return list(dict.fromkeys(names))
+
+
+def _answer(context: Context, design: Design, names: list[str], standing: Design) -> None:
+    result = design.result
+    context.step.cited.append(design)
+    if result.verdict != "flies":
+        context.say(phrasing.verdict(design.number, result))
+    measured = [name for name in names if name not in ("motor_out", "interferences")]
+    if measured:
+        values = "; ".join(_value(name, result, standing.result) for name in measured)
+        doubt = ", if it does fly" if result.verdict == "doubtful" else ""
+        context.say(
+            f"Design {design.number}{phrasing.with_conditions(result)}, "
+            f"by {phrasing.estimate_by(result)}{doubt}: {values}."
+        )
+    if "interferences" in names:
+        context.say(_collisions(result))
+    if "motor_out" in names:
+        context.say(_motor_out(design))
+
+
+def _value(name: str, result: Result, standing: Result) -> str:
+    value = result.scores[name]
+    shown = figures.show(name, value)
+    asides = []
+    if value and name in result.intervals:
+        low, high = (figures.show(name, end, like=value) for end in result.intervals[name])
+        asides.append(f"80% interval {low} to {high}")
+    if name == "cost_usd":
+        asides.append("a rough price of the parts")
+    if (before := figures.show(name, standing.scores[name], like=value or None)) != shown:
+        asides.append(f"{before} as it stands")
+    return f"{FIGURES[name].label} {shown} ({'; '.join(asides)})" if asides else f"{FIGURES[name].label} {shown}"
+
+
+def _collisions(result: Result) -> str:
+    if not result.collisions:
+        return "No parts collide: it has 0 interferences."
+    pairs = [f"the {hit.first_name} with the {hit.second_name}" for hit in result.collisions]
+    if len(pairs) > MOST_COLLISIONS_NAMED:
+        pairs[MOST_COLLISIONS_NAMED:] = [f"{len(pairs) - MOST_COLLISIONS_NAMED} more"]
+    return f"It has {phrasing.plural(len(result.collisions), 'interference')}: {listed(pairs)}."
+
+
+def _motor_out(design: Design) -> str:
+    result = design.result
+    subject = f"by {phrasing.estimate_by(result)}, design {design.number}{phrasing.with_conditions(result)}"
+    if result.scores["motor_out"]:
+        warnings = [warning for warning in result.warnings if "one motor" in warning]
+        return " ".join([f"Yes: {subject} still hovers with any one motor out, with a fifth of thrust to spare.", *warnings])
+    if result.scores["propellers"] < 6:
+        return f"No: {subject} does not hover with one motor out. That takes six lift rotors or more."
+    return f"No: {subject} cannot hover level with one motor out and a fifth of thrust to spare."

@@ -1,0 +1,66 @@
+"""The sentences that go with a design, whichever tool it came from."""
+
+from dataclasses import replace
+
+from agentchat.chat import changes, phrasing
+from agentchat.chat.handlers.context import Context
+from agentchat.chat.turn import Design
+from agentchat.chat.understood import listed
+from agentchat.design.figures import FIGURES, FLIGHT_FIGURES
+from agentchat.design.grammar import AIRCRAFTVERSE, REAL
+
+
+def show(context: Context, design: Design, old: Design | None = None) -> None:
+    """Its card and its verdict, and how it differs from the design that it came from."""
+    context.step.shown.append(design)
+    context.say(phrasing.verdict(design.number, design.result, flew=bool(old and old.result.flies)))
+    if old:
+        _say_changes(context, old, design)
+
+
+def show_again(context: Context, design: Design) -> None:
+    show(context, replace(design, changed=()))
+
+
+def show_proposal(context: Context, design: Design, old: Design | None = None, may_redesign: bool = True) -> None:
+    """A design that the search made, with each way in which it is less than was asked for."""
+    result = design.result
+    show(context, design, old)
+    context.say(*context.designer.explain(design.request, result, context.random, context.progress, may_redesign))
+    if result.unmet or (may_redesign and result.faults):
+        context.step.fell_short = True
+
+
+def say_unmet(context: Context, design: Design) -> None:
+    request, scores = design.request, design.result.scores
+    missed = [f"{FIGURES[name].label} {request.require[name].describe(name)}" for name in request.unmet(scores)]
+    if missed:
+        context.say(f"It does not meet your {listed(missed)}.")
+
+
+def say_assumed(context: Context, *designs: Design) -> None:
+    sentences = [sentence for design in designs for sentence in design.result.assumed]
+    context.say(" ".join(dict.fromkeys(sentences)))
+
+
+def say_basis(context: Context, *designs: Design) -> None:
+    """What real figures rest on, and what the simulator's would be in real air."""
+    say_assumed(context, *designs)
+    if len(designs) == 1 and designs[0].result.world == AIRCRAFTVERSE:
+        result = designs[0].result
+        real = context.designer.world(REAL).evaluate(result.design, result.conditions)
+        if real.flies:
+            context.say(f"In real air, by estimate: {phrasing.figures(real.scores, FLIGHT_FIGURES)}.")
+        else:
+            context.say(f"In real air, by estimate: {phrasing.short_verdict(real)}.")
+
+
+def _say_changes(context: Context, old: Design, new: Design) -> None:
+    if moved := changes.tree_changes(old.result.design, new.result.design):
+        context.say(f"Changed from design {old.number}: {'; '.join(moved)}.")
+    else:
+        context.say(f"It is the same aircraft as design {old.number}.")
+    request = new.request
+    asked = [*request.require, *filter(None, [request.maximize, request.minimize])]
+    if effects := changes.figure_changes(old.result.scores, new.result.scores, also=asked):
+        context.say(f"Effect: {'; '.join(effects)}.")

@@ -1,0 +1,80 @@
+"""Why a design is as it is: what holds it back, and what else could have been chosen.
+
+The call names only the topic. If the message names a figure or a part, the answer keeps to it.
+"""
+
+import re
+from typing import TYPE_CHECKING
+
+from agentchat.chat import phrasing
+from agentchat.chat.handlers.context import Context
+from agentchat.chat.tables import Amount, Cell, figure_cell, table
+from agentchat.chat.turn import BUILT, PASTED, Design
+from agentchat.design.figures import FIGURES, show
+from agentchat.parts.lookup import KIND_WORDS
+from agentchat.parts.records import PART_KINDS
+
+if TYPE_CHECKING:
+    from agentchat.designer.studies import RunnerUp
+
+FIGURE_WORDS = {
+    "hover_time_s": r"hover\w*|endurance|time|longer",
+    "max_distance_m": r"range|distance|f[au]rther|far",
+    "max_speed_mps": r"speed|fast\w*|quick\w*",
+    "max_payload_kg": r"(max_)?payload|lift\w*|carry\w*",
+    "radius_m": r"radius",
+}
+USUAL_FIGURES = ("hover_time_s", "max_distance_m", "max_speed_mps")
+COMPARED_FIGURES = ("hover_time_s", "mass_kg", "thrust_to_weight", "cost_usd")
+
+
+def explain_limits(context: Context, design: Design) -> None:
+    from agentchat.designer.studies import what_limits
+
+    result, world = design.result, context.world_of(design)
+    if not result.flies:
+        context.say(phrasing.verdict(design.number, result))
+    figures = _named(context, FIGURE_WORDS) or list(USUAL_FIGURES)
+    studies = [what_limits(world, design.request, result.design, figure) for figure in figures]
+    context.say(*dict.fromkeys(study.summary for study in studies))
+    outcomes = {gain.change: gain.result for study in studies for gain in study.gains}
+    shown = list(dict.fromkeys([*figures, "mass_kg"]))
+    rows: list[list[Cell]] = [
+        [change, *(figure_cell(name, outcome.scores[name]) for name in shown), phrasing.fault(outcome)]
+        for change, outcome in {"as it stands": result, **outcomes}.items()
+    ]
+    columns = ["change", *(FIGURES[name].label for name in shown), "fault"]
+    context.step.tables.append(table(f"What each change would buy design {design.number}, by estimate", columns, rows))
+
+
+def explain_choice(context: Context, design: Design) -> None:
+    from agentchat.designer.studies import runners_up
+
+    result, world = design.result, context.world_of(design)
+    kinds = _named(context, {kind: KIND_WORDS[kind] for kind in PART_KINDS}) or list(PART_KINDS)
+    rows: list[list[Cell]] = []
+    for kind in kinds:
+        present, *others = runners_up(world, design.request, result.design, kind)
+        for option in (present, *others):
+            figures = [figure_cell(name, option.result.scores[name]) for name in COMPARED_FIGURES]
+            rows.append([option.part.label, *figures, option.drawback or f"the {kind} now"])
+        context.say(_why(design, present, others))
+    columns = ["part", *(FIGURES[name].label for name in COMPARED_FIGURES), "against it"]
+    context.step.tables.append(table(f"The runners-up for design {design.number}, by estimate", columns, rows))
+
+
+def _why(design: Design, present: "RunnerUp", others: list["RunnerUp"]) -> str:
+    kind = present.part.kind
+    if design.origin in (BUILT, PASTED) or len(design.request.parts.get(kind, ())) == 1:
+        opening = f"The {present.part.label} {kind} was your choice."
+    else:
+        load = show("thrust_to_weight", present.result.scores["thrust_to_weight"])
+        time = show("hover_time_s", present.result.scores["hover_time_s"])
+        opening = f"With the {present.part.label} {kind}, it hovers for {time} with a thrust to weight of {load}."
+    if not others:
+        return f"{opening} I know of no other that suits the rest."
+    return f"{opening} The runner-up is the {others[0].part.label}: {others[0].drawback}."
+
+
+def _named(context: Context, words: dict[str, str]) -> list[str]:
+    return [name for name, pattern in words.items() if re.search(rf"\b({pattern})\b", context.turn.message, re.I)]

@@ -1,0 +1,99 @@
+"""What a message holds: trees, pasted or named by path, and words for the router or a slash command."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from agentchat.calls import Call
+from agentchat.chat import slash
+from agentchat.chat.conversation import Conversation
+from agentchat.chat.tree_paths import TreePathWord, find_tree_paths, without_paths
+from agentchat.chat.turn import Turn
+from agentchat.design.grammar import Tree
+from agentchat.design.reading import cut_trees
+from agentchat.design.sources import read_one
+from agentchat.design.tree import masked_paths
+from agentchat.progress import Progress
+from agentchat.reader import MAX_MESSAGE_CHARS, Question, Reading, Router
+
+# Inches, grams and millimetres say nothing: builders everywhere use them for parts.
+AMOUNT = r"(?:\d|\b(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|half)\s)[\s-]*"
+IMPERIAL = re.compile(rf"{AMOUNT}(?:lbs?|pounds?|oz|ounces?|ft|feet|foot|mph|mi|miles?)\b|\d\s*°F", re.I)
+METRIC = re.compile(rf"{AMOUNT}(?:kgs?|kilo\w*|kms?|kph|kmph|m/s|met(?:er|re)s?)\b|\d\s*°C", re.I)
+NO_CHANGE = "All right. I have changed nothing."
+
+
+class MessageReader:
+    """Loads the router only for a message that needs it."""
+
+    def __init__(self, llm: Path | None, adapter: Path | None) -> None:
+        self._llm, self._adapter = llm, adapter
+        self._router: Router | None = None
+
+    def router(self, progress: Progress) -> Router:
+        self._router = self._router or Router.load(self._llm, progress, self._adapter)
+        return self._router
+
+    def read(
+        self, turn: Turn, has_design: bool, asked: dict[str, Any] | None, progress: Progress
+    ) -> list[Tree]:
+        """Notes the reading in the turn, and gives the trees. If the turn then has a note, nothing is to run."""
+        trees, words = cut_trees(turn.message)
+        question = Question.from_json(asked) if asked else None
+        paths = find_tree_paths(words)
+        sources = self._paths_to_read(words, paths, has_design or bool(trees), question, progress)
+        trees += [read_one(path.file, allow_masks=True) for path in sources]
+        words = _without(words, sources)
+        reading = self._read_words(words, has_design or bool(trees), question, progress)
+
+        turn.calls, turn.ignored, turn.is_answer = reading.calls, reading.ignored, reading.is_answer
+        if reading.question:
+            turn.question = reading.question.to_json()
+            turn.add_note(reading.question.text)
+        elif trees and all(call.tool == "help" for call in reading.calls):
+            turn.calls = [Call("fill_masks" if masked_paths(trees[-1]) else "evaluate_design")]
+        elif reading.wants_nothing:
+            turn.add_note(NO_CHANGE)
+        return trees
+
+    def _paths_to_read(
+        self,
+        words: str,
+        paths: list[TreePathWord],
+        has_design: bool,
+        asked: Question | None,
+        progress: Progress,
+    ) -> list[TreePathWord]:
+        """Every path names a tree to read, unless the message saves to it."""
+        sure = [path for path in paths if path.is_surely_read]
+        if len(sure) == len(paths):
+            return paths
+        if slash.is_command(words):
+            return [path for path in paths if path in sure or slash.command_at(words, path.start) != "save"]
+        reading = self._read_words(_without(words, sure), has_design or bool(sure), asked, progress)
+        saved_to = [call.arguments.get("path", "") for call in reading.calls if call.tool == "save_design"]
+        return [path for path in paths if path in sure or not any(path.typed in text for text in saved_to)]
+
+    def _read_words(self, words: str, has_design: bool, asked: Question | None, progress: Progress) -> Reading:
+        if slash.is_command(words):
+            return Reading(slash.parse_commands(words))
+        if not re.search(r"\w", words):
+            return Reading([Call("help")])
+        router = self.router(progress)
+        progress("Reading your message", None)
+        return router.read(words, has_design, asked)
+
+
+def units_for(message: str, conversation: Conversation) -> str:
+    """Unless `/units` has fixed them, replies follow the last message that kept to one system."""
+    if conversation.chosen_units != "auto":
+        return conversation.chosen_units
+    words = message[:MAX_MESSAGE_CHARS]
+    is_imperial, is_metric = bool(IMPERIAL.search(words)), bool(METRIC.search(words))
+    if is_imperial == is_metric:
+        return conversation.units
+    return "imperial" if is_imperial else "metric"
+
+
+def _without(words: str, paths: list[TreePathWord]) -> str:
+    return without_paths(words, paths, "" if slash.is_command(words) else "this design") if paths else words

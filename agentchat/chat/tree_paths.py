@@ -1,0 +1,55 @@
+"""Trees that a message names by path, in place of a paste."""
+
+import os
+import re
+from typing import NamedTuple
+
+from agentchat.design.sources import TREE_FILES
+
+# Quoted, or with spaces escaped, as terminals write a file that is dropped on them.
+PATH_WORD = re.compile(r"""(?<!\S)(?:"([^"\n]+)"|'([^'\n]+)'|`([^`\n]+)`|((?:\\ |\S)+))""")
+TREE_SUFFIX = re.compile(r"\.jsonl?(\.gz)?$", re.I)
+# What follows the first path of "save a.json as b.json", or of "/save a.json b.stl".
+DESTINATION_FOLLOWS = re.compile(r"\s+(?:(?:as|to|into)\s|\S+\.(?:json|stl|csv|html?)\b)", re.I)
+
+
+class TreePathWord(NamedTuple):
+    start: int
+    end: int  # before any punctuation that ends the sentence
+    typed: str  # without its quotes
+    file: str
+    is_surely_read: bool  # otherwise it may be where to save
+
+
+def find_tree_paths(message: str) -> list[TreePathWord]:
+    """The paths in a message that could hold a tree."""
+    whole = message.strip()
+    if _names_tree(whole) and os.path.exists(whole):  # a bare path may hold spaces
+        return [TreePathWord(0, len(message), whole, whole, is_surely_read=True)]
+    found = []
+    for match in PATH_WORD.finditer(message):
+        word = match[match.lastindex or 0]
+        typed = word.rstrip("?!.,;:") or word
+        file = expanded(typed.replace("\\ ", " ").removeprefix("@"))
+        if _names_tree(file):
+            end = match.end() - (len(word) - len(typed)) if word == match[0] else match.end()
+            is_source = os.path.exists(file) and bool(DESTINATION_FOLLOWS.match(message, end))
+            found.append(TreePathWord(match.start(), end, typed, file, is_source))
+    return found
+
+
+def without_paths(message: str, paths: list[TreePathWord], stand_in: str) -> str:
+    for path in sorted(paths, reverse=True):
+        message = message[: path.start] + stand_in + message[path.end :]
+    return "" if message.strip() == stand_in else message
+
+
+def expanded(path: str) -> str:
+    """With `~` and variables replaced, as a shell would."""
+    return path if "\0" in path else os.path.expanduser(os.path.expandvars(path))
+
+
+def _names_tree(path: str) -> bool:
+    if TREE_SUFFIX.search(path):
+        return bool(TREE_SUFFIX.sub("", path))
+    return path.strip(".") != "" and any(os.path.isfile(os.path.join(path, name)) for name in TREE_FILES)
