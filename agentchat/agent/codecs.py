@@ -2,44 +2,22 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from agentchat.agent.tasks import COMMANDS
-from agentchat.agent.values import (
-    ATTRIBUTE_FIELDS,
-    FIGURE_FIELDS,
-    SOUND,
-    Item,
-    Valued,
-    is_numeric,
-    is_written,
-    options,
-)
-from agentchat.design.grammar import MASK, NODES, ROOT, Child, Field, Group, Number
+from agentchat.agent.values import Item, Valued, all_fields, is_numeric
+from agentchat.agent.vocabulary import COMMANDS, UNKNOWN, Vocabulary, token_name
+from agentchat.design.grammar import MASK
 from agentchat.design.tree import TreePath
 from agentchat.errors import AgentchatError
 
 Ids = tuple[int, ...]
-PAD, END, UNKNOWN = "<pad>", "</s>", "<unk>"
-
-
-def all_fields() -> list[Valued]:
-    def inside(fields: Sequence[Field]) -> Iterator[Valued]:
-        for field in fields:
-            if isinstance(field, Group):
-                yield from inside(field.fields)
-            elif isinstance(field, Valued) and is_written(field):
-                yield field
-
-    attributes = [field for fields in ATTRIBUTE_FIELDS.values() for field in fields.values()]
-    of_nodes = [field for node in NODES.values() for field in node.fields]
-    return list(dict.fromkeys(inside([*ROOT, *of_nodes, *FIGURE_FIELDS.values(), SOUND, *attributes])))
 
 
 class Codec(ABC):
-    def __init__(self) -> None:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
         # Each instance keeps its own results; a batch asks for the same few again and again.
         self.lead = cache(self._lead)
         self.value = cache(self._value)
@@ -68,46 +46,35 @@ class Codec(ABC):
         return [*self.command(command), *self.encode(items)]
 
 
-def token_name(field: Valued, value: Any) -> str:
-    if isinstance(field, Child):
-        return value
-    # Two fields can share a key but not a meaning, such as a bend's angle and a fork's.
-    return f"{field.key}{f'@{field.usual[0]:g}' if isinstance(field, Number) and field.usual else ''}={value}"
-
-
 class CompactCodec(Codec):
-    def __init__(self, vocabulary: Sequence[str] | None = None) -> None:
-        """A saved model brings its vocabulary, so that it still opens after more parts become known."""
-        super().__init__()
-        values = (token_name(field, value) for field in all_fields() for value in options(field))
-        self.vocabulary = list(vocabulary or dict.fromkeys([PAD, END, UNKNOWN, MASK, *COMMANDS, *values]))
-        self.ids = {token: index for index, token in enumerate(self.vocabulary)}
-
     def command(self, name: str) -> Ids:
-        return (self.ids[name],)
+        return (self.vocabulary.ids[name],)
 
     def _lead(self, previous: TreePath, path: TreePath) -> Ids:
         return ()
 
     def _value(self, field: Valued, value: Any) -> Ids:
-        return (self.ids.get(MASK if value == MASK else token_name(field, value), self.ids[UNKNOWN]),)
+        ids = self.vocabulary.ids
+        return (ids.get(token_name(field, value), ids[UNKNOWN]),)
 
 
 class TextCodec(Codec):
     """`json.dumps` text. Keys and values are tokenized apart, so each value always has the same ids."""
 
-    def __init__(self, tokenizer: Any) -> None:
-        super().__init__()
+    def __init__(self, vocabulary: Vocabulary, tokenizer: Any) -> None:
+        super().__init__(vocabulary)
         self.tokenizer = tokenizer
+        self._decimals = cache(self._count_decimals)
 
     @classmethod
-    def for_base(cls, tokenizer: Any) -> "TextCodec":
+    def for_base(cls, vocabulary: Vocabulary, tokenizer: Any) -> "TextCodec":
         """Adds what the tokenizer lacks: our commands and, for T5's own vocabulary, braces."""
-        codec = cls(tokenizer)
+        codec = cls(vocabulary, tokenizer)
         lost = [symbol for symbol in "{}" if tokenizer.unk_token_id in codec._ids(symbol)]
         tokenizer.add_tokens([*COMMANDS, MASK, *lost])
         for field in all_fields():
-            for text in (f'{{"{field.key}": }},', *(_json_text(field, value) for value in options(field))):
+            options = (codec._json_text(field, value) for value in vocabulary.options(field))
+            for text in (f'{{"{field.key}": }},', *options):
                 if "".join(tokenizer.decode(codec._ids(text)).split()) != "".join(text.split()):
                     raise AgentchatError(
                         f"this base's tokenizer cannot write {text}, so it cannot learn design trees"
@@ -125,19 +92,16 @@ class TextCodec(Codec):
         return self._ids(closing + ": {".join(map(json.dumps, path[shared:])) + ":")
 
     def _value(self, field: Valued, value: Any) -> Ids:
-        return self._ids(" " + _json_text(field, value))
+        return self._ids(" " + self._json_text(field, value))
 
     def _ids(self, text: str) -> Ids:
         return tuple(self.tokenizer.encode(text, add_special_tokens=False))
 
+    def _json_text(self, field: Valued, value: Any) -> str:
+        if value == MASK or not (is_numeric(field) or type(value) is int):
+            return json.dumps(value)
+        # A fixed number of decimals, so that no value is the start of another.
+        return f"{value:.{self._decimals(field)}f}"
 
-def _json_text(field: Valued, value: Any) -> str:
-    if value == MASK or not is_numeric(field):
-        return json.dumps(value)
-    # A fixed number of decimals, so that no value is the start of another.
-    return f"{value:.{_decimals(field)}f}"
-
-
-@cache
-def _decimals(field: Valued) -> int:
-    return max(len(repr(value).partition(".")[2]) for value in options(field))
+    def _count_decimals(self, field: Valued) -> int:
+        return max(len(repr(float(value)).partition(".")[2]) for value in self.vocabulary.options(field))

@@ -1,17 +1,19 @@
 """Decoding under the grammar: the model only ever chooses among the values that may come next."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 
 from agentchat.agent.codecs import Codec, Ids
-from agentchat.agent.values import Valued, is_numeric, is_written, options
+from agentchat.agent.network import Network, Prompt
+from agentchat.agent.values import Valued, is_numeric, is_written
 from agentchat.design.cursor import Blank, Cursor
 from agentchat.design.grammar import MASK, NODES, Child
 from agentchat.design.tree import TreePath
+from agentchat.errors import AgentchatError
 from agentchat.progress import Progress
 
 # Past any of these, a segment has to be a rotor or a wing, so that every tree ends.
@@ -29,6 +31,7 @@ class Form(NamedTuple):
 class Style(NamedTuple):
     beams: int = 1
     temperature: float = 0.0  # 0 picks the likeliest
+    least_share: float = 0.0  # sampling passes over options less likely than this share of the likeliest
 
 
 class Choices(NamedTuple):
@@ -36,8 +39,16 @@ class Choices(NamedTuple):
 
     ids: np.ndarray
     after: list[Any]  # for each id, more Choices or the value itself
-    is_scale: bool  # every id is a whole number, in rising order
-    zero: int | None  # index of the id that leads to zero alone
+    scale: np.ndarray | None  # the values, where every id is a whole number; they rise
+    has_zero: bool  # the first id leads to zero alone
+
+
+class Estimate(NamedTuple):
+    """What the chances of a number's options say beyond the one that is written."""
+
+    key: str
+    chance_above_zero: float
+    typical: float | None  # the geometric mean of the options above zero
 
 
 class Draft(NamedTuple):
@@ -46,102 +57,103 @@ class Draft(NamedTuple):
     forced: Ids = ()
     choices: Choices | None = None  # None when the answer is complete
     score: float = 0.0
-    above_zero: tuple[tuple[str, float], ...] = ()  # each figure's chance of not being zero
+    estimates: tuple[Estimate, ...] = ()
 
 
-def pad(rows: Sequence[Sequence[int]], filler: int, device: Any) -> torch.Tensor:
-    width = max(map(len, rows))
-    return torch.from_numpy(np.array([[*row, *[filler] * (width - len(row))] for row in rows])).to(device)
+class _Step(NamedTuple):
+    draft: Draft
+    token: int
+    row: int  # the decoder's, before this step
 
 
-@torch.inference_mode()
 def decode(
-    model: Any,
+    network: Network,
     codec: Codec,
-    prompts: Sequence[Sequence[int]],
+    prompts: Sequence[Prompt],
     forms: Sequence[Form],
     style: Style,
     seed: int,
     progress: Progress,
 ) -> list[Draft]:
-    """The best answer to each prompt. Values that AGENT does not write are left masked."""
-    random, beams, filler = np.random.default_rng(seed), style.beams, model.config.pad_token_id
-    ids = pad(prompts, filler, model.device)
-    encoded = model.encoder(input_ids=ids, attention_mask=ids != filler).last_hidden_state
-    encoded, mask = encoded.repeat_interleave(beams, 0), (ids != filler).repeat_interleave(beams, 0)
-    groups = [[_at_next_blank(Draft(form.cursor), form, codec)] for form in forms]
-    tokens, cache = [model.config.decoder_start_token_id] * len(mask), None
-    while any(draft.choices for group in groups for draft in group):
+    """The best answer for each form, from its own prompt or from the only one.
+
+    Values that AGENT does not write are left masked.
+    """
+    random, decoder, row_count = np.random.default_rng(seed), network.start(prompts), len(prompts)
+    beams = [
+        [_Step(_at_next_blank(Draft(form.cursor), form, codec), network.start_id, index % len(prompts))]
+        for index, form in enumerate(forms)
+    ]
+    while going := [step for beam in beams for step in beam if step.draft.choices]:
         progress("Asking AGENT", None)
-        latest = torch.tensor(tokens, device=model.device)[:, None]
-        output = model(
-            encoder_outputs=(encoded,),
-            attention_mask=mask,
-            decoder_input_ids=latest,
-            cache=cache,
-            use_cache=True,
-        )
-        logits, cache = output.logits[:, 0].float().cpu().numpy(), output.cache
-        tokens, parents = [], []
-        for index, (group, form) in enumerate(zip(groups, forms, strict=True)):
-            steps = [
-                (*step, row)
-                for row, draft in enumerate(group, index * beams)
-                for step in _steps(draft, logits[row], form, codec, style, random)
-            ]
-            steps = sorted(steps, key=lambda step: -step[0].score)[:beams]
-            groups[index] = [draft for draft, _, _ in steps]
-            steps += steps[-1:] * (beams - len(steps))
-            tokens += [filler if token is None else token for _, token, _ in steps]
-            parents += [row for _, _, row in steps]
-        if beams > 1:
-            cache.reorder_cache(torch.tensor(parents, device=model.device))
-    return [group[0] for group in groups]
+        if (rows := [step.row for step in going]) != list(range(row_count)):
+            decoder.keep(rows)
+        row_count, logits = len(rows), enumerate(decoder.step([step.token for step in going]))
+        for beam, form in zip(beams, forms, strict=True):
+            steps = []
+            for step in beam:
+                if step.draft.choices is None:
+                    steps.append(step)
+                    continue
+                row, scores = next(logits)
+                ways = _ways_on(step.draft, scores, form, codec, style, random)
+                steps += [_Step(draft, token, row) for draft, token in ways]
+            beam[:] = sorted(steps, key=lambda step: -step.draft.score)[: style.beams]
+    return [beam[0].draft for beam in beams]
 
 
-def _steps(
+def _ways_on(
     draft: Draft, logits: np.ndarray, form: Form, codec: Codec, style: Style, random: np.random.Generator
-) -> list[tuple[Draft, int | None]]:
+) -> list[tuple[Draft, int]]:
     """The best ways to go on by one token."""
-    if (choices := draft.choices) is None:
-        return [(draft, None)]
     if draft.forced:
         return [(draft._replace(forced=draft.forced[1:]), draft.forced[0])]
-    scores = logits[choices.ids] / (style.temperature or 1)
+    choices = draft.choices
+    assert choices is not None
+    scores = logits[choices.ids]
     scores -= scores.max()
-    scores -= np.log(np.exp(scores).sum())
     if style.temperature:
-        scores = scores + random.gumbel(size=len(scores))
-        picks = np.argsort(-scores)[: style.beams].tolist()
-        scores -= scores.max()  # or the noise would favour long answers
+        if style.least_share:
+            scores[scores < math.log(style.least_share)] = -1e9
+        scores = scores / style.temperature + random.gumbel(size=len(scores))
+        picks = [int(scores.argmax())] if style.beams == 1 else np.argsort(-scores)[: style.beams].tolist()
+        scores -= scores[picks[0]]  # or the noise would favour long answers
     else:
-        if choices.zero is not None:
-            chance = (draft.cursor.pending[0].field.key, float(1 - np.exp(scores[choices.zero])))
-            draft = draft._replace(above_zero=(*draft.above_zero, chance))
-        picks = _likeliest(choices, scores, style.beams)
-    steps: list[tuple[Draft, int | None]] = []
+        scores -= np.log(np.exp(scores).sum())
+        chances = np.exp(scores)
+        if choices.has_zero or choices.scale is not None:
+            estimate = _estimate(draft.cursor.pending[0].field.key, choices, chances)
+            draft = draft._replace(estimates=(*draft.estimates, estimate))
+        picks = _likeliest(choices, chances, style.beams)
+    ways = []
     for pick in picks:
         after, score = choices.after[pick], draft.score + float(scores[pick])
         if isinstance(after, Choices):
-            step = draft._replace(choices=after, score=score)
+            way = draft._replace(choices=after, score=score)
         else:
-            written = draft._replace(
-                cursor=draft.cursor.write(after), previous=draft.cursor.pending[0].path, score=score
-            )
-            step = _at_next_blank(written, form, codec)
-        steps.append((step, int(choices.ids[pick])))
-    return steps
+            path = draft.cursor.pending[0].path
+            written = Draft(draft.cursor.write(after), path, score=score, estimates=draft.estimates)
+            way = _at_next_blank(written, form, codec)
+        ways.append((way, int(choices.ids[pick])))
+    return ways
 
 
-def _likeliest(choices: Choices, scores: np.ndarray, count: int) -> list[int]:
+def _estimate(key: str, choices: Choices, chances: np.ndarray) -> Estimate:
+    first, typical = 1 if choices.has_zero else 0, None
+    if choices.scale is not None and choices.scale[first] > 0:
+        above = chances[first:] + 1e-30
+        typical = math.exp(above @ np.log(choices.scale[first:]) / above.sum())
+    return Estimate(key, float(1 - chances[0]) if choices.has_zero else 1.0, typical)
+
+
+def _likeliest(choices: Choices, chances: np.ndarray, count: int) -> list[int]:
     """Zero has one option and "more" has many, so the two are weighed as wholes first."""
-    chances = np.exp(scores)
-    if choices.zero is not None:
-        if chances[choices.zero] > 0.5:
-            return [choices.zero]
-        chances[choices.zero] = 0
-    if choices.is_scale:
-        return [int(np.searchsorted(np.cumsum(chances), chances.sum() / 2))]
+    if choices.has_zero:
+        if chances[0] > 0.5:
+            return [0]
+        chances[0] = 0
+    if choices.scale is not None:
+        return [int(chances.cumsum().searchsorted(chances.sum() / 2))]
     return np.argsort(-chances)[:count].tolist()
 
 
@@ -152,17 +164,19 @@ def _at_next_blank(draft: Draft, form: Form, codec: Codec) -> Draft:
         if blank.path in form.given or not (isinstance(blank.field, Valued) and is_written(blank.field)):
             cursor = cursor.write(form.given.get(blank.path, MASK))
             continue
-        values = form.allowed.get(blank.path) or form.allowed.get(blank.field) or _open_options(blank, cursor)
-        choices = _trie(codec, blank.field, values)
-        return draft._replace(cursor=cursor, forced=codec.lead(draft.previous, blank.path), choices=choices)
+        values = form.allowed.get(blank.path) or form.allowed.get(blank.field)
+        choices = _trie(codec, blank.field, values or _open_options(blank, cursor, codec))
+        forced = codec.lead(draft.previous, blank.path)
+        return Draft(cursor, draft.previous, forced, choices, draft.score, draft.estimates)
     return draft._replace(cursor=cursor, choices=None)
 
 
-def _open_options(blank: Blank, cursor: Cursor) -> tuple[Any, ...] | None:
+def _open_options(blank: Blank, cursor: Cursor, codec: Codec) -> tuple[Any, ...] | None:
     """None stands for all of the field's options."""
     is_large = blank.copies > MOST_COPIES or blank.depth > MOST_DEPTH or len(cursor.written) > MOST_VALUES
     if is_large and isinstance(blank.field, Child) and blank.field.kind == "segment":
-        return tuple(name for name, node in NODES.items() if node.propellers or node.wings)
+        known = codec.vocabulary.options(blank.field)
+        return tuple(name for name in known if NODES[name].propellers or NODES[name].wings)
     return None
 
 
@@ -177,6 +191,8 @@ def _trie(codec: Codec, field: Valued, values: tuple[Any, ...] | None) -> Choice
         first = next(iter(groups.values()))
         has_zero = is_number and len(first) == 1 and first[0][1] == 0
         is_scale = is_number and not any(isinstance(step, Choices) for step in after)
-        return Choices(np.array(list(groups)), after, is_scale, 0 if has_zero else None)
+        return Choices(np.array(list(groups)), after, np.array(after) if is_scale else None, has_zero)
 
-    return branch([(codec.value(field, value), value) for value in values or options(field)], True)
+    if not (values := values or codec.vocabulary.options(field)):
+        raise AgentchatError(f"this model was trained before trees had {field.key}; continue it with finetune")
+    return branch([(codec.value(field, value), value) for value in values], True)

@@ -1,69 +1,114 @@
-"""A model's folder: transformers' own files, and `agent.json` for the codec. Nothing in it can run code."""
+"""A model's folder: transformers' own files, and `agent.json` for the rest. Nothing in it can run code."""
 
 import json
-import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-import torch
-import transformers
-from transformers import T5ForConditionalGeneration
+import numpy as np
+from safetensors.numpy import load_file
 
 from agentchat.agent.codecs import Codec, CompactCodec, TextCodec
+from agentchat.agent.network import CompactNetwork, Network
+from agentchat.agent.vocabulary import Vocabulary, attributes_of
+from agentchat.design.grammar import AIRCRAFTVERSE, PART_FIELDS
 from agentchat.errors import AgentchatError
 from agentchat.locations import WEIGHTS
-from agentchat.machine import allowed_cpus
+from agentchat.parts.catalogue import aircraftverse_catalogue
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = WEIGHTS / "agent"
 INFO_FILE = "agent.json"
+NUMBERS_FILE = "numbers.safetensors"
+# A text model of format 1 did not store its values.
+TOKENS_OF_FORMAT_1 = Path(__file__).parent / "tokens_of_format_1.txt"
 
-transformers.logging.set_verbosity_error()
-transformers.logging.disable_progress_bar()
-torch.set_num_threads(min(torch.get_num_threads(), allowed_cpus()))
+
+class Schooling(NamedTuple):
+    """What a model has seen in training."""
+
+    worlds: tuple[str, ...] = ()
+    conditions: tuple[str, ...] = ()  # the names of those that were varied
+
+    def joined(self, other: "Schooling") -> "Schooling":
+        return Schooling(*(tuple(sorted({*mine, *theirs})) for mine, theirs in zip(self, other, strict=True)))
+
+
+class Info(NamedTuple):
+    format_version: int
+    is_compact: bool
+    vocabulary: Vocabulary
+    schooling: Schooling
 
 
 def is_model(folder: Path) -> bool:
     return (folder / INFO_FILE).is_file()
 
 
-def load(folder: Path) -> tuple[Any, Codec]:
+@contextmanager
+def reading(folder: Path) -> Iterator[Info]:
+    """Whatever goes wrong inside is reported as a damaged model."""
     if not is_model(folder):
         raise AgentchatError(f"{folder} is not a finished agentchat model: it has no {INFO_FILE}")
     try:
-        info = json.loads((folder / INFO_FILE).read_bytes())
-        if info["format_version"] > FORMAT_VERSION:
-            raise AgentchatError(f"{folder} was trained by a newer agentchat; upgrade to use it")
-        model, report = T5ForConditionalGeneration.from_pretrained(
-            folder, dtype=torch.float32, use_safetensors=True, local_files_only=True, output_loading_info=True
-        )
-        if report["missing_keys"]:
-            raise ValueError("some weights are missing")
-        if info["codec"] == "compact":
-            return model.eval(), CompactCodec(info["vocabulary"])
-        tokenizer = transformers.AutoTokenizer.from_pretrained(
-            folder, local_files_only=True, trust_remote_code=False
-        )
+        yield _read_info(folder)
     except AgentchatError:
         raise
     except Exception as error:  # each library has its own kinds for a damaged file
         raise AgentchatError(f"cannot load the model in {folder}: {error}") from None
-    return model.eval().to("cuda" if torch.cuda.is_available() else "cpu"), TextCodec(tokenizer)
 
 
-def save(folder: Path, model: Any, codec: Codec, training: dict[str, Any]) -> None:
-    """`agent.json` is written last, so a folder that has it is whole."""
-    (folder / INFO_FILE).unlink(missing_ok=True)
-    info: dict[str, Any] = {"format_version": FORMAT_VERSION, "training": training}
-    if isinstance(codec, CompactCodec):
-        # Rounds the model in memory too, so that it stays the same as the one on disk.
-        model.half().save_pretrained(folder)
-        model.float()
-        info |= {"codec": "compact", "vocabulary": codec.vocabulary}
-    elif isinstance(codec, TextCodec):
-        model.save_pretrained(folder)
-        codec.tokenizer.save_pretrained(folder)
-        info |= {"codec": "text"}
-    for file in folder.glob("*.safetensors"):  # written as private, unlike every other file
-        shutil.copymode(folder / "config.json", file)
+def load(folder: Path) -> tuple[Network, Codec, Info]:
+    with reading(folder) as info:
+        if info.is_compact:
+            config = json.loads((folder / "config.json").read_bytes())
+            weights = load_file(folder / "model.safetensors")
+            network = CompactNetwork(config, weights, number_weights(folder, info))
+            if len(network.embeddings) != len(info.vocabulary.tokens):
+                raise ValueError("its weights do not match its vocabulary")
+            return network, CompactCodec(info.vocabulary), info
+        from agentchat.agent import pretrained
+
+        codec = TextCodec(info.vocabulary, pretrained.read_tokenizer(folder))
+        return pretrained.TextNetwork.read(folder), codec, info
+
+
+def number_weights(folder: Path, info: Info) -> dict[str, np.ndarray]:
+    return load_file(folder / NUMBERS_FILE) if info.is_compact and info.format_version > 1 else {}
+
+
+def write_info(folder: Path, codec: Codec, schooling: Schooling, training: dict[str, object]) -> None:
+    """The last file to be written, so a folder that has it is whole."""
+    info = {
+        "format_version": FORMAT_VERSION,
+        "training": training,
+        "codec": "compact" if isinstance(codec, CompactCodec) else "text",
+        **schooling._asdict(),
+        "vocabulary": codec.vocabulary.tokens,
+        "parts": codec.vocabulary.parts,
+    }
     (folder / INFO_FILE).write_text(json.dumps(info))
+
+
+def _read_info(folder: Path) -> Info:
+    info = json.loads((folder / INFO_FILE).read_bytes())
+    if info["format_version"] > FORMAT_VERSION:
+        raise AgentchatError(f"{folder} was trained by a newer agentchat; upgrade to use it")
+    if info["format_version"] == 1:
+        vocabulary = _vocabulary_of_format_1(info.get("vocabulary") or TOKENS_OF_FORMAT_1.read_text().split())
+        schooling = Schooling(worlds=(AIRCRAFTVERSE,))
+    else:
+        vocabulary = Vocabulary(info["vocabulary"], info["parts"])
+        schooling = Schooling(tuple(info["worlds"]), tuple(info["conditions"]))
+    return Info(info["format_version"], info["codec"] == "compact", vocabulary, schooling)
+
+
+def _vocabulary_of_format_1(tokens: list[str]) -> Vocabulary:
+    """It stored no attributes. Its parts were all AircraftVerse's, whose numbers never change."""
+    names, catalogue = Vocabulary(tokens), aircraftverse_catalogue()
+    parts = {
+        kind: {name: attributes_of(kind, catalogue.of(kind)[name]) for name in names.options(field)}
+        for kind, field in PART_FIELDS.items()
+    }
+    return Vocabulary(tokens, parts)

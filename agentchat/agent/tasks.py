@@ -1,56 +1,73 @@
 """The six tasks, and the mix of them that makes a training batch."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from agentchat.agent.values import SOUND, Item, figure_items, item, part_items, tree_items
+import numpy as np
+
+from agentchat.agent import measures
+from agentchat.agent.storage import Schooling
+from agentchat.agent.values import ESTIMATED_FIELDS, WISH_FIELDS, Item
+from agentchat.agent.vocabulary import DESCRIBE_PART, EVALUATE, FILL, GENERATE, NAME_PART, Vocabulary
+from agentchat.design.conditions import STANDARD, Conditions
 from agentchat.design.figures import flies
-from agentchat.design.grammar import MASK, Child, Tree
-from agentchat.parts.records import CATALOGUE
+from agentchat.design.grammar import MASK, Child, Tree, world_name
 from agentchat.errors import AgentchatError
+from agentchat.worlds import world_of
 
-GENERATE = "<|generate_design|>"
-EVALUATE = "<|evaluate_design|>"
-FILL = "<|fill_masks|>"
-DESCRIBE_PART = "<|generate_component|>"
-NAME_PART = "<|name_component|>"
-COMMANDS = (GENERATE, EVALUATE, FILL, DESCRIBE_PART, NAME_PART)
-
-PART_SHARE = 0.1  # the rest of a batch is half flying designs and half failed ones
+PART_SHARE = 0.1
+PART_COMMANDS = (DESCRIBE_PART, NAME_PART, FILL)
 # How often a generation prompt holds each figure: what users ask for most is shown most.
-ASKED_CHANCE = {"hover_time_s": 0.8, "propellers": 0.7, "wings": 0.3, "thrust_to_weight": 0.0}
-OTHER_ASKED_CHANCE = 0.2
+ASKED_CHANCE = {"hover_time_s": 0.8, "propellers": 0.75, "wings": 0.3, "mass_kg": 0.25, "interferences": 0.05}
+OTHER_ASKED_CHANCE = 0.12
+ALWAYS_ASKED = ("wings", "coaxial")  # if a sound design has them, so that they come only when asked for
+NO_NUMBERS = np.zeros(measures.COUNT, np.float32)
 
 
 class Sample(NamedTuple):
-    """A design to learn from."""
+    """A design to learn from. It is plain data, for `json.dumps`."""
 
     design: Tree
     figures: dict[str, float]
     is_sound: bool
+    conditions: dict[str, Any]  # those that differ from the defaults
+    measures: list[float]  # `measures.design_numbers`
 
 
 class Example(NamedTuple):
     command: str
     prompt: list[Item]
     answer: list[Item]
+    numbers: np.ndarray = NO_NUMBERS
 
 
-class TaskWeights(NamedTuple):
+class Mix(NamedTuple):
+    """A kind of design's share of a batch, and the relative weights of its tasks."""
+
+    share: float
     generate: float = 1
     evaluate: float = 1
     fill: float = 1
 
 
-class _Design(NamedTuple):
+class Mixes(NamedTuple):
+    """By kind of design. A sound one also counts as flying."""
+
+    failed: Mix
+    flying: Mix
+    sound: Mix
+
+
+class Lesson(NamedTuple):
+    """A sample, in a model's vocabulary."""
+
+    world: str
+    conditions: Conditions
     tree: list[Item]
-    figures: list[Item]
+    figures: dict[str, float]
     is_sound: bool
-
-
-def wishes(figures: Mapping[str, float], is_sound: bool = True) -> list[Item]:
-    return [item(SOUND, True)] * is_sound + figure_items(figures)
+    numbers: np.ndarray  # of its evaluation
 
 
 def masked(items: list[Item], random: Random) -> tuple[list[Item], list[Item]]:
@@ -63,15 +80,16 @@ def masked(items: list[Item], random: Random) -> tuple[list[Item], list[Item]]:
         elif index in chosen:
             is_subtree = isinstance(current.field, Child) and random.random() < 0.8
             inside = current.path[:-1] if is_subtree else None
-            prompt.append(item(current.field, MASK, inside or current.path))
+            prompt.append(Item(inside or current.path, current.field, MASK))
             answer.append(current)
         else:
             prompt.append(current)
     return prompt, answer
 
 
-def part_example(command: str, kind: str, name: str, random: Random) -> Example:
-    label, *attributes = part_items(kind, name)
+def part_example(command: str, items: list[Item], random: Random) -> Example:
+    """`items` are from `Vocabulary.part_items`."""
+    label, *attributes = items
     if command == DESCRIBE_PART:
         return Example(command, [label], attributes)
     if command == NAME_PART:
@@ -80,52 +98,74 @@ def part_example(command: str, kind: str, name: str, random: Random) -> Example:
     return Example(command, [label, *prompt], answer)
 
 
-PART_COMMANDS = (DESCRIBE_PART, NAME_PART, FILL)
-PARTS = [(kind, name) for kind, names in CATALOGUE.items() for name in names]
+def lesson_of(sample: Sample, vocabulary: Vocabulary) -> Lesson:
+    tree, world = sample.design, world_name(sample.design)
+    conditions = STANDARD.updated(sample.conditions)
+    items = vocabulary.tree_items(tree, world_of(tree).catalogue_for(tree))
+    numbers = measures.prompt_numbers(world, conditions, {}, np.array(sample.measures, np.float32))
+    return Lesson(world, conditions, items, sample.figures, sample.is_sound, numbers)
 
 
 class Curriculum:
     def __init__(
         self,
-        samples: Iterable[Sample],
-        weights: Sequence[TaskWeights],
+        lessons: Iterable[Lesson],
+        vocabulary: Vocabulary,
+        mixes: Mixes,
         part_tasks: bool = True,
         mask_tasks: bool = True,
     ) -> None:
-        """`weights` is for failed designs, then for flying ones."""
-        self.part_share = PART_SHARE * part_tasks
-        self.part_commands = PART_COMMANDS if mask_tasks else PART_COMMANDS[:-1]
-        self.weights = [w if mask_tasks else w._replace(fill=0) for w in weights]
-        self.designs: tuple[list[_Design], list[_Design]] = ([], [])
-        for sample in samples:
-            design = _Design(tree_items(sample.design), figure_items(sample.figures), sample.is_sound)
-            self.designs[flies(sample.figures)].append(design)
-        if not any(self.designs):
+        self.lessons, self.vocabulary = list(lessons), vocabulary
+        if not self.lessons:
             raise AgentchatError("there are no designs to train on")
+        self.part_share = PART_SHARE if part_tasks else 0.0
+        self.part_commands = PART_COMMANDS if mask_tasks else (DESCRIBE_PART, NAME_PART)
+        self.parts = [vocabulary.part_items(kind, name) for kind, names in vocabulary.parts.items() for name in names]
+        failed = [lesson for lesson in self.lessons if not flies(lesson.figures)]
+        flying = [lesson for lesson in self.lessons if flies(lesson.figures)]
+        sound = [lesson for lesson in flying if lesson.is_sound]
+        self.pools = [
+            (pool, mix if mask_tasks else mix._replace(fill=0))
+            for pool, mix in zip((failed, flying, sound), mixes, strict=True)
+            if pool
+        ]
+        self.shares = [mix.share for _, mix in self.pools]
+
+    def schooling(self) -> Schooling:
+        conditions = {lesson.conditions for lesson in self.lessons}
+        names = {name for each in conditions for name in each.given()}
+        return Schooling(tuple({lesson.world for lesson in self.lessons}), tuple(names))
 
     def batch(self, size: int, random: Random) -> list[Example]:
         return [self._example(random) for _ in range(size)]
 
     def _example(self, random: Random) -> Example:
         if random.random() < self.part_share:
-            return part_example(random.choice(self.part_commands), *random.choice(PARTS), random)
-        is_flying = random.random() < 0.5
-        is_flying ^= not self.designs[is_flying]
-        design = random.choice(self.designs[is_flying])
-        weights = self.weights[is_flying]
-        if design.is_sound:  # these are what it should learn to write, and too alike to teach it to judge
-            weights = weights._replace(generate=3 * weights.generate, evaluate=weights.evaluate / 3)
-        (command,) = random.choices((GENERATE, EVALUATE, FILL), weights)
+            return part_example(random.choice(self.part_commands), random.choice(self.parts), random)
+        ((pool, mix),) = random.choices(self.pools, self.shares)
+        lesson, vocabulary = random.choice(pool), self.vocabulary
+        (command,) = random.choices((GENERATE, EVALUATE, FILL), (mix.generate, mix.evaluate, mix.fill))
+        setting = vocabulary.setting_items(lesson.world, lesson.conditions)
         if command == EVALUATE:
-            return Example(command, design.tree, design.figures)
-        asked = wishes({}, design.is_sound)
-        if command == GENERATE or random.random() < 0.3:
-            asked += [
-                f
-                for f in design.figures
-                if random.random() < ASKED_CHANCE.get(f.field.key, OTHER_ASKED_CHANCE)
+            answer = [
+                vocabulary.item(field, lesson.figures[key], random=random) for key, field in ESTIMATED_FIELDS.items()
             ]
+            return Example(command, setting + lesson.tree, answer, lesson.numbers)
+        wishes = _some_wishes(lesson, random) if command == GENERATE or random.random() < 0.5 else {}
+        prompt = setting + vocabulary.wish_items(wishes, lesson.is_sound)
+        numbers = measures.prompt_numbers(lesson.world, lesson.conditions, wishes)
         if command == GENERATE:
-            return Example(command, asked, design.tree)
-        prompt, answer = masked(design.tree, random)
-        return Example(command, asked + prompt, answer)
+            return Example(command, prompt, lesson.tree, numbers)
+        shown, answer = masked(lesson.tree, random)
+        return Example(command, prompt + shown, answer, numbers)
+
+
+def _some_wishes(lesson: Lesson, random: Random) -> dict[str, float]:
+    wishes = {}
+    for key in WISH_FIELDS:
+        if (value := lesson.figures.get(key)) is None:
+            continue
+        is_needed = key in ALWAYS_ASKED and value > 0 and lesson.is_sound
+        if is_needed or random.random() < ASKED_CHANCE.get(key, OTHER_ASKED_CHANCE):
+            wishes[key] = value
+    return wishes

@@ -1,83 +1,93 @@
-"""The values that AGENT reads and writes. Each field has a finite set, so decoding can be constrained."""
+"""The fields that AGENT reads and writes, and the values that a new model can give them."""
 
-import bisect
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from agentchat.design.grammar import (
-    MASK,
-    NODE_TYPES,
-    PART_FIELDS,
-    Child,
-    Choice,
-    Field,
-    Group,
-    Number,
-    Text,
-    Tree,
-)
-from agentchat.parts.records import CATALOGUE, aircraftverse_numbers
-from agentchat.design.tree import TreePath, slots
+from agentchat.design.grammar import NODES, ROOTS, WORLD_NAMES, Child, Choice, Field, Group, Number, Text
+from agentchat.design.tree import TreePath
 
 Valued = Number | Choice | Child
-NUMBER_STEPS = 12
-ATTRIBUTE_STEPS = 16
+NUMBER_STEPS = 20
+ARM_STEPS = 44
+LONGEST_ARM_MM = 1200  # big propellers need arms longer than any in the dataset
 
 
 class Item(NamedTuple):
     path: TreePath
     field: Valued
-    value: Any  # one of `options(field)`, or MASK
+    value: Any  # one of the vocabulary's options for the field, or MASK
 
 
-def _steps(low: float, high: float, count: int, decimals: int, geometric: bool = True) -> list[float]:
-    return np.round((np.geomspace if geometric else np.linspace)(low, high, count), decimals).tolist()
+def _geometric(low: float, high: float, count: int) -> list[float]:
+    """To three figures."""
+    return [float(f"{value:.3g}") for value in np.geomspace(low, high, count)]
 
 
-def _scale(key: str, values: list[float]) -> Choice:
-    return Choice(key, "number", tuple(sorted({float(value) for value in values})))
+def _scales(**values: Sequence[float]) -> dict[str, Choice]:
+    return {key: Choice(key, "number", tuple(sorted(set(map(float, steps))))) for key, steps in values.items()}
 
 
-# In the order that they are written, each one helping to work out the next.
-FIGURE_FIELDS = {
-    field.key: field
-    for field in (
-        _scale("propellers", [*range(33)]),
-        _scale("wings", [*range(17)]),
-        _scale("mass_kg", _steps(1.4, 60, 96, 2)),
-        _scale("span_mm", _steps(350, 8000, 40, 0)),
-        _scale("thrust_to_weight", [0, *_steps(0.2, 16, 40, 2)]),
-        _scale("hover_time_s", [0, *_steps(10, 2400, 80, 0)]),
-        _scale("max_speed_mps", [*range(51)]),
-        _scale("max_distance_m", [0, *_steps(30, 60_000, 80, 0)]),
-        _scale("interferences", [*range(10), *_steps(10, 400, 24, 0)]),
-    )
-}
+# What an evaluation writes, in order: each figure helps to work out the next.
+ESTIMATED_FIELDS = _scales(
+    propellers=range(33),
+    wings=range(17),
+    mass_kg=_geometric(0.05, 200, 160),
+    span_mm=_geometric(100, 12_000, 64),
+    thrust_to_weight=[0, *_geometric(0.2, 16, 40)],
+    hover_time_s=[0, *_geometric(10, 7000, 96)],
+    max_speed_mps=range(71),
+    max_distance_m=[0, *_geometric(30, 400_000, 100)],
+    interferences=[*range(10), *np.geomspace(10, 400, 24).round()],
+)
+# What can be asked for. The order is part of a model's format: see `measures.wished_numbers`.
+WISH_FIELDS = ESTIMATED_FIELDS | _scales(
+    wheelbase_mm=_geometric(70, 5000, 24),
+    radius_m=[0, *_geometric(100, 200_000, 24)],
+    max_payload_kg=[0, *_geometric(0.05, 200, 24)],
+    cost_usd=_geometric(100, 30_000, 24),
+    motor_out=(0, 1),
+    coaxial=(0, 1),
+)
+CONDITION_FIELDS = _scales(
+    payload_kg=_geometric(0.02, 100, 32),
+    altitude_m=range(0, 6001, 500),
+    temperature_c=range(-30, 51, 10),
+    wind_mps=range(0, 25, 2),
+    reserve=[step / 20 for step in range(13)],
+    returns_empty=(0, 1),
+)
+WORLD = Choice("world", "world", WORLD_NAMES)
 # Only asked for, never predicted. It steers samples towards designs that could be built.
 SOUND = Choice("sound", "truth value", (False, True))
 
-ATTRIBUTES = {
-    "motor": ("mass_kg", "kv_rpm_per_v", "resistance_ohm", "max_current_a", "max_power_w", "max_cells"),
-    "propeller": ("diameter_mm", "pitch_mm", "mass_kg"),
-    "battery": ("mass_kg", "capacity_mah", "voltage_v", "discharge_rating_c"),
+# What the part tasks describe, and what tells one part from another.
+ATTRIBUTE_RANGES = {
+    "motor": {
+        "mass_kg": (0.003, 3),
+        "kv_rpm_per_v": (40, 12_000),
+        "resistance_ohm": (0.005, 1),
+        "max_current_a": (3, 250),
+        "max_power_w": (20, 15_000),
+        "max_cells": (1, 24),
+    },
+    "propeller": {"diameter_mm": (40, 1200), "pitch_mm": (20, 600), "mass_kg": (0.001, 0.5), "blades": (2, 6)},
+    "battery": {
+        "mass_kg": (0.01, 12),
+        "capacity_mah": (300, 60_000),
+        "voltage_v": (3.6, 90),
+        "discharge_rating_c": (2, 150),
+    },
 }
-
-
-def _attribute_field(kind: str, attribute: str) -> Choice:
-    values = [getattr(part, attribute) for part in CATALOGUE[kind].values()]
-    return _scale(f"{kind}_{attribute}", _steps(min(values), max(values), ATTRIBUTE_STEPS, 3))
-
-
-ATTRIBUTE_FIELDS = {kind: {a: _attribute_field(kind, a) for a in names} for kind, names in ATTRIBUTES.items()}
-
-
-def standard_scores(kind: str) -> np.ndarray:
-    """[part, constant], in the catalogue's order: the standard scores of the constants' logarithms."""
-    logs = np.log(np.array([[*aircraftverse_numbers(part).values()] for part in CATALOGUE[kind].values()], float) + 1e-3)
-    return (logs - logs.mean(axis=0)) / logs.std(axis=0)
+ATTRIBUTE_STEPS = 20
+ATTRIBUTE_FIELDS = {
+    kind: {
+        name: Choice(f"{kind}_{name}", "number", tuple(_geometric(*ends, ATTRIBUTE_STEPS)))
+        for name, ends in ranges.items()
+    }
+    for kind, ranges in ATTRIBUTE_RANGES.items()
+}
 
 
 def is_written(field: Field) -> bool:
@@ -91,61 +101,32 @@ def is_numeric(field: Valued) -> bool:
     return isinstance(field, Number) or (isinstance(field, Choice) and field.noun == "number")
 
 
-@cache
-def options(field: Valued) -> tuple[Any, ...]:
-    if isinstance(field, Child):
-        return NODE_TYPES[field.kind]
+def part_kind(field: Field) -> str | None:
+    """Which kind of part the field names, if any."""
+    return field.noun if isinstance(field, Choice) and field.noun in ATTRIBUTE_RANGES else None
+
+
+def all_fields() -> list[Valued]:
+    def inside(fields: Sequence[Field]) -> Iterator[Valued]:
+        for field in fields:
+            if isinstance(field, Group):
+                yield from inside(field.fields)
+            elif isinstance(field, Valued) and is_written(field):
+                yield field
+
+    of_roots = [field for root in ROOTS.values() for field in root]
+    of_nodes = [field for node in NODES.values() for field in node.fields]
+    attributes = [field for fields in ATTRIBUTE_FIELDS.values() for field in fields.values()]
+    of_prompts = [*WISH_FIELDS.values(), *CONDITION_FIELDS.values(), WORLD, SOUND, *attributes]
+    return list(dict.fromkeys(inside([*of_roots, *of_nodes, *of_prompts])))
+
+
+def new_scale(field: Number | Choice) -> tuple[float, ...]:
+    """The numbers that a new model gives a numeric field, rising."""
     if isinstance(field, Choice):
         return tuple(field.options)
     low, high = field.usual or field.limits
-    if field.key.startswith("arm"):  # big propellers need arms longer than any in the dataset
-        return tuple(_steps(low, 1200, 44, 0))
-    steps = _steps(low, high, NUMBER_STEPS, 2 if high <= 1 else 0, geometric=False)
+    if field.key.startswith("arm"):
+        return tuple(np.geomspace(low, max(high, LONGEST_ARM_MM), ARM_STEPS).round().tolist())
+    steps = np.linspace(low, high, NUMBER_STEPS).round(2 if high <= 1 else 0).tolist()
     return tuple(sorted({*steps, *(float(value) for value, _ in field.favourites)}))
-
-
-def snapped(field: Valued, value: Any) -> Any:
-    """The nearest option. Only zero becomes zero, since "none" and "a little" are different verdicts."""
-    if value == MASK or not is_numeric(field):
-        return value
-    values = options(field)
-    above = min(max(bisect.bisect(values, value), 1), len(values) - 1)
-    is_lower = value - values[above - 1] < values[above] - value and (values[above - 1] != 0 or value == 0)
-    return values[above - is_lower]
-
-
-@cache
-def _shared_item(path: TreePath, field: Valued, value: Any) -> Item:
-    """A training set holds millions of items, but few distinct ones."""
-    return Item(path, field, value)
-
-
-def item(field: Valued, value: Any, path: TreePath | None = None) -> Item:
-    return _shared_item(path or (field.key,), field, snapped(field, value))
-
-
-def tree_items(tree: Tree) -> list[Item]:
-    items = []
-    for path, field, value, _ in slots(tree):
-        if isinstance(field, Group) and value == MASK:
-            items += [
-                item(f, MASK, (*path, f.key)) for f in field.fields if isinstance(f, Valued) and is_written(f)
-            ]
-        elif isinstance(field, Child) and value != MASK:
-            items.append(item(field, value["node_type"], (*path, "node_type")))
-        elif isinstance(field, Valued) and is_written(field):
-            items.append(item(field, value, path))
-    return items
-
-
-def figure_items(figures: Mapping[str, float]) -> list[Item]:
-    return [item(field, figures[key]) for key, field in FIGURE_FIELDS.items() if key in figures]
-
-
-def part_items(kind: str, name: str) -> list[Item]:
-    """The name, then the attributes."""
-    part = CATALOGUE[kind][name]
-    attributes = [
-        item(field, getattr(part, attribute)) for attribute, field in ATTRIBUTE_FIELDS[kind].items()
-    ]
-    return [item(PART_FIELDS[kind], name), *attributes]

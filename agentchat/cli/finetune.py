@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from agentchat.cli import common
+from agentchat.design.grammar import WORLD_NAMES
 
 COUNT = click.IntRange(1)
 
@@ -14,6 +15,7 @@ COUNT = click.IntRange(1)
 )
 @common.val_option
 @common.out_option
+@click.option("--world", type=click.Choice(WORLD_NAMES), help="Make up designs of this world alone. Default: both.")
 @click.option(
     "--base",
     metavar="compact|HUB_ID|DIR",
@@ -27,11 +29,16 @@ COUNT = click.IntRange(1)
 )
 @click.option("--part-tasks/--no-part-tasks", default=None, help="Learn the parts' facts. On by default.")
 @click.option("--mask-tasks/--no-mask-tasks", default=None, help="Learn to fill masks. On by default.")
-@click.option("--checkpoint-every", type=COUNT, default=50, show_default=True, metavar="STEPS")
+@click.option(
+    "--checkpoint-every",
+    type=COUNT,
+    metavar="STEPS",
+    help="Default: by time, every 30 s for compact and every 20 min for a text model.",
+)
 @click.option("--resume", is_flag=True, help="Carry on from the checkpoint in --out.")
 @common.overwrite_option
 @common.seed_option
-def finetune(out: Path, resume: bool, overwrite: bool, checkpoint_every: int, **settings: Any) -> None:
+def finetune(out: Path, resume: bool, overwrite: bool, checkpoint_every: int | None, **settings: Any) -> None:
     """Train an AGENT model. Any command then takes it as --model DIR.
 
     \b

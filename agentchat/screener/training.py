@@ -12,7 +12,7 @@ from torch import nn
 
 from agentchat import flight
 from agentchat.agent.tasks import Sample
-from agentchat.agent.training.learner import Muon
+from agentchat.agent.training.muon import Muon
 from agentchat.design.sampling import sample_tree
 from agentchat.errors import AgentchatError
 from agentchat.progress import Progress

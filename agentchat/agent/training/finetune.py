@@ -1,36 +1,38 @@
 """One training run from start to finish: data, base, steps, checkpoints, validation and the model card."""
 
+import gc
 import itertools
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import torch
-from accelerate import Accelerator
 from torch.utils.tensorboard import SummaryWriter
 
 from agentchat.agent import storage
-from agentchat.agent.codecs import Codec
+from agentchat.agent.codecs import Codec, CompactCodec
 from agentchat.agent.model import Agent
-from agentchat.agent.tasks import Curriculum, Sample
-from agentchat.agent.training import bases
-from agentchat.agent.training.card import model_card, scores_line
-from agentchat.agent.training.learner import Learner
+from agentchat.agent.tasks import Curriculum, Lesson, Sample, lesson_of
+from agentchat.agent.training import bases, devices
+from agentchat.agent.training.card import Scores, model_card, scores_lines
+from agentchat.agent.training.learner import new_learner
+from agentchat.agent.training.recipes import COMPACT, Recipe, recipe_for
 from agentchat.agent.training.run_folder import Job, RunFolder
 from agentchat.agent.training.trainer import Trainer
-from agentchat.agent.values import tree_items
+from agentchat.design.conditions import STANDARD
 from agentchat.design.figures import FLIGHT_FIGURES
+from agentchat.design.grammar import WORLD_NAMES, world_name
 from agentchat.design.sources import Labelled
-from agentchat.worlds.aircraftverse.accuracy import accuracy
 from agentchat.progress import Progress, no_progress
+from agentchat.worlds import world_named
+from agentchat.worlds.aircraftverse.accuracy import accuracy
 
 TIMED_STEPS = 5
 STEPS_A_VALIDATION = 500
-MOST_VALIDATED = {"compact": 2000, "text on a GPU": 400, "text": 16}
-EXAMPLES_A_SYNTHETIC_DESIGN = 6
-SYNTHETIC_LIMITS = (1500, 250_000)
+MOST_VALIDATED = {"compact": 2000, "text on a GPU": 400, "text": 16}  # in each world
+EXAMPLES_A_SYNTHETIC_DESIGN = 4
+SYNTHETIC_LIMITS = (1500, 400_000)
 
 # Takes the job and how many designs to make up; gives the samples to train on and those to validate with.
 MakeSamples = Callable[[Job, int], tuple[Iterable[Sample], Iterable[Sample]]]
@@ -38,39 +40,41 @@ MakeSamples = Callable[[Job, int], tuple[Iterable[Sample], Iterable[Sample]]]
 
 class Run:
     def __init__(self, out: Path, say: Callable[[str], None], progress: Progress) -> None:
-        has_bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported()
-        has_gpu = torch.cuda.is_available() or torch.backends.mps.is_available()
-        # Never fp16, in which T5 overflows.
-        self.accelerator = Accelerator(mixed_precision="bf16" if has_bf16 else "no", cpu=not has_gpu)
+        self.accelerator = devices.new_accelerator()
         self.is_main = self.accelerator.is_main_process
         self.files = RunFolder(out)
         self.say = say if self.is_main else lambda _: None
         self.progress = progress if self.is_main else no_progress
+        self.schooling = storage.Schooling()
 
     def train(
-        self, job: Job, make_samples: MakeSamples, resume: bool, overwrite: bool, checkpoint_every: int
+        self, job: Job, make_samples: MakeSamples, resume: bool, overwrite: bool, checkpoint_every: int | None
     ) -> None:
+        """Checkpoints go by time, unless `checkpoint_every` gives a count of steps."""
         job, is_resumed = self.files.settle(job, resume, overwrite)
+        self.accelerator.wait_for_everyone()
         if job.base is None:
             job = replace(job, base=bases.default_base())
-            found = "no" if job.base == bases.COMPACT else "a"
+            found = "no" if job.base == COMPACT else "a"
             self.say(f"Chose the base {job.base}, because {found} CUDA GPU was found.")
         self.progress(f"Loading {job.base}", None)
         torch.manual_seed(job.seed or 0)
+        catalogues = [world_named(name).catalogue for name in ([job.world] if job.world else WORLD_NAMES)]
         with self.accelerator.main_process_first():
-            model, codec = bases.load_base(str(job.base))
-        recipe = bases.recipe_for(job, codec, self.accelerator.device)
+            base = bases.load_base(str(job.base), catalogues)
+        recipe = recipe_for(job, isinstance(base.codec, CompactCodec))
         if self.is_main:
             self._prepare_samples(job, recipe, make_samples, is_resumed)
         self.accelerator.wait_for_everyone()
 
         self.progress("Reading the designs", None)
-        samples = (s for s in self.files.read_samples("train") if _fits(s, codec, recipe))
+        lessons = (lesson for _, lesson in self._fitting("train", base.codec, recipe))
         curriculum = Curriculum(
-            samples, recipe.task_weights, job.part_tasks is not False, job.mask_tasks is not False
+            lessons, base.codec.vocabulary, recipe.mixes, job.part_tasks is not False, job.mask_tasks is not False
         )
-        learner = Learner(model, codec, is_new=job.base == bases.COMPACT)
-        trainer = Trainer(self.accelerator, learner, codec, curriculum, recipe, job.seed or 0)
+        gc.freeze()  # or each collection would walk all of the lessons
+        self.schooling = base.schooling.joined(curriculum.schooling())
+        trainer = Trainer(self.accelerator, new_learner(base), curriculum, recipe, job.seed or 0)
         if is_resumed and self.files.weights.is_file():
             trainer.load_checkpoint(self.files.weights)
             self.say(f"Resuming from step {trainer.step:,}.")
@@ -80,13 +84,13 @@ class Run:
         self.accelerator.wait_for_everyone()
         self.accelerator.end_training()
 
-    def _prepare_samples(self, job: Job, recipe: bases.Recipe, make: MakeSamples, is_resumed: bool) -> None:
+    def _prepare_samples(self, job: Job, recipe: Recipe, make: MakeSamples, is_resumed: bool) -> None:
         if is_resumed and self.files.has_samples("train") and self.files.has_samples("val"):
             return
         wanted = recipe.steps * recipe.batch_size // EXAMPLES_A_SYNTHETIC_DESIGN
         count = min(max(wanted, SYNTHETIC_LIMITS[0]), SYNTHETIC_LIMITS[1])
         # The paper's recipe, and a model continued on users' own results, take only the data given.
-        if job.data and job.base != bases.COMPACT:
+        if job.data and job.base != COMPACT:
             count = 0
         train, val = make(job, count if job.synthetic is None else job.synthetic)  # bad data leaves no folder
         if not is_resumed:
@@ -94,8 +98,16 @@ class Run:
         self.files.write_samples("val", val)
         self.files.write_samples("train", train)
 
-    def _loop(self, trainer: Trainer, checkpoint_every: int) -> None:
-        steps, first, started = trainer.recipe.steps, trainer.step, time.monotonic()
+    def _fitting(self, split: str, codec: Codec, recipe: Recipe) -> Iterator[tuple[Sample, Lesson]]:
+        """The samples that are not too long for the recipe."""
+        for sample in self.files.read_samples(split):
+            lesson = lesson_of(sample, codec.vocabulary)
+            if recipe.longest_design is None or len(codec.encode(lesson.tree)) <= recipe.longest_design:
+                yield sample, lesson
+
+    def _loop(self, trainer: Trainer, checkpoint_every: int | None) -> None:
+        steps, first = trainer.recipe.steps, trainer.step
+        started = saved = time.monotonic()
         board = SummaryWriter(str(self.files.out / "logs"), purge_step=first + 1) if self.is_main else None
         while trainer.step < steps:
             loss, step = trainer.train_step(), trainer.step
@@ -103,48 +115,54 @@ class Run:
             self.progress(f"Step {step:,} of {steps:,}, loss {loss:.3f}, {left} left", step / steps)
             if step == min(first + TIMED_STEPS, steps):
                 self.say(f"Training {steps:,} steps on {self.accelerator.device.type}; expect {left} more.")
-            if step % checkpoint_every == 0 or step == steps:
+            if checkpoint_every:
+                is_due = step % checkpoint_every == 0
+            else:
+                is_due = time.monotonic() - saved >= trainer.recipe.checkpoint_every_s
+            if is_due or step == steps:
                 trainer.save_checkpoint(self.files.weights)
+                saved = time.monotonic()
             if board:
-                board.add_scalar("train/loss", loss, step)
-            if (
-                board
-                and step % STEPS_A_VALIDATION == 0
-                and step < steps
-                and (scores := self._validate(trainer))
-            ):
-                self.say(f"Step {step:,}, loss {loss:.3f}. {scores_line(scores)}")
-                for name, key in itertools.product(FLIGHT_FIGURES, ("harmonic_mean", "r2")):
-                    board.add_scalar(f"val/{name}/{key}", scores[name][key] or 0, step)
+                self._log(board, trainer, loss)
         if board:
             board.close()
 
-    def _validate(self, trainer: Trainer) -> dict[str, Any] | None:
-        is_on_gpu = self.accelerator.device.type != "cpu"
-        kind = "compact" if trainer.learner.is_compact else "text on a GPU" if is_on_gpu else "text"
-        samples = (s for s in self.files.read_samples("val") if _fits(s, trainer.codec, trainer.recipe))
-        records = [Labelled(s.design, s.figures, {}) for s in itertools.islice(samples, MOST_VALIDATED[kind])]
+    def _log(self, board: SummaryWriter, trainer: Trainer, loss: float) -> None:
+        step = trainer.step
+        board.add_scalar("train/loss", loss, step)
+        if step % STEPS_A_VALIDATION == 0 and step < trainer.recipe.steps:
+            scores = self._validate(trainer)
+            self.say(" ".join([f"Step {step:,}, loss {loss:.3f}.", *scores_lines(scores)]))
+            for world, name, key in itertools.product(scores, FLIGHT_FIGURES, ("harmonic_mean", "r2")):
+                board.add_scalar(f"val/{world}/{name}/{key}", scores[world][name][key] or 0, step)
+
+    def _validate(self, trainer: Trainer) -> Scores:
         self.progress("Validating", None)
-        agent = Agent(trainer.learner.plain_model().eval(), trainer.codec, beams=1)
-        return accuracy(agent.evaluate([record.design for record in records]), records) if records else None
+        codec = trainer.learner.codec
+        info = storage.Info(storage.FORMAT_VERSION, isinstance(codec, CompactCodec), codec.vocabulary, self.schooling)
+        agent = Agent(trainer.learner.network(), codec, info, beams=1)
+        kind = "compact" if info.is_compact else "text" if trainer.device.type == "cpu" else "text on a GPU"
+        held, scores = [sample for sample, _ in self._fitting("val", codec, trainer.recipe)], {}
+        for world in map(world_named, self.schooling.worlds):
+            samples = [sample for sample in held if world_name(sample.design) == world.name]
+            records = [
+                Labelled(sample.design, sample.figures, {})
+                for sample in samples
+                if agent.knows(world, STANDARD.updated(sample.conditions))
+            ][: MOST_VALIDATED[kind]]
+            if records:
+                scores[world.name] = accuracy(agent.evaluate(world, [record.design for record in records]), records)
+        return scores
 
     def _finish(self, job: Job, trainer: Trainer) -> None:
-        scores, out = self._validate(trainer), self.files.out
-        model, designs = trainer.learner.plain_model(), sum(map(len, trainer.curriculum.designs))
-        (out / "README.md").write_text(
-            model_card(job, trainer.recipe, model, designs, scores), encoding="utf-8"
-        )
-        storage.save(out, model, trainer.codec, {"command": job.command(), "validation": scores})
-        self.files.clear()
-        self.say(
-            scores_line(scores) if scores else "There were no designs to validate on; give some with --val."
-        )
+        scores, learner, out = self._validate(trainer), trainer.learner, self.files.out
+        with self.files.finishing() as folder:
+            learner.save(folder)
+            (folder / "README.md").write_text(model_card(job, trainer, self.schooling, scores), encoding="utf-8")
+            training = {"command": job.command(), "validation": scores}
+            storage.write_info(folder, learner.codec, self.schooling, training)
+        self.say("\n".join(scores_lines(scores)) or "There were no designs to validate on; give some with --val.")
         self.say(f"Saved the model in {out}. Use it with: agentchat --model {out}")
-
-
-def _fits(sample: Sample, codec: Codec, recipe: bases.Recipe) -> bool:
-    longest = recipe.longest_design
-    return longest is None or len(codec.encode(tree_items(sample.design))) <= longest
 
 
 def _duration(seconds: float) -> str:

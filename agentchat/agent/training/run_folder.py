@@ -2,14 +2,16 @@
 
 import gzip
 import json
-import shutil
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from agentchat.agent import storage
 from agentchat.agent.tasks import Sample
 from agentchat.errors import AgentchatError
+from agentchat.out_folders import OutFolder
+
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Job:
     base: str | None = None
     data: str | None = None
     val: str | None = None
+    world: str | None = None
     synthetic: int | None = None
     steps: int | None = None
     batch_size: int | None = None
@@ -37,44 +40,69 @@ class Job:
             if isinstance(value, bool):
                 words.append(f"--{'' if value else 'no-'}{option}")
             else:
-                words.append(f"--{option} {Path(str(value)).name if name in ('data', 'val') else value}")
+                is_path = name in ("data", "val") or Path(str(value)).is_absolute()
+                words.append(f"--{option} {Path(str(value)).name if is_path else value}")
         return " ".join(words)
 
 
 class RunFolder:
     def __init__(self, out: Path) -> None:
-        self.out, self.folder = out, out / "checkpoint"
+        self.out, self.folder, self._guard = out, out / "checkpoint", OutFolder(out, "finetune")
         self.weights, self._job = self.folder / "state.pt", self.folder / "job.json"
 
     def settle(self, job: Job, resume: bool, overwrite: bool) -> tuple[Job, bool]:
         """The job to run, and whether it carries on an earlier one. Refuses where work would be lost."""
-        if resume and self._job.is_file():
-            try:
-                saved = Job(**json.loads(self._job.read_bytes()))
-            except (ValueError, TypeError):
-                raise AgentchatError(f"{self._job} is damaged; start again with --overwrite") from None
+        is_unfinished = self._job.is_file()
+        self._guard.check(overwrite or is_unfinished)
+        if is_unfinished and resume:
+            saved = self._saved_job()
             for name, value in job.given().items():
                 if value != getattr(saved, name):
                     raise AgentchatError(
                         f"--{name.replace('_', '-')} differs from the run in {self.out}: {saved.command()}"
                     )
             return saved, True
-        if not overwrite and self.out.is_dir() and any(self.out.iterdir()):
-            if self._job.is_file():
-                raise AgentchatError(
-                    f"{self.out} holds an unfinished run; give --resume, or --overwrite to drop it"
-                )
-            what = "already holds a finished model" if storage.is_model(self.out) else "is not empty"
-            raise AgentchatError(f"{self.out} {what}; choose another --out, or give --overwrite")
+        if is_unfinished and not overwrite:
+            raise AgentchatError(f"{self.out} holds an unfinished run; give --resume, or --overwrite to drop it")
+        if not is_unfinished and (taken := [file for file in self._files() if file.exists()]):
+            raise AgentchatError(f"{taken[0]} is not from a run of agentchat's; move it, or choose another --out")
         return job, False
 
     def start(self, job: Job) -> None:
-        self.clear()
-        self.folder.mkdir(parents=True, exist_ok=True)
-        self._job.write_text(json.dumps(asdict(job)))
+        self._guard.start()
+        self._clear()
+        self.folder.mkdir(exist_ok=True)
+        self._job.write_text(json.dumps({"format_version": FORMAT_VERSION, **asdict(job)}))
 
-    def clear(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+    @contextmanager
+    def finishing(self) -> Iterator[Path]:
+        """A folder for the model's files. They replace any old model's only if the block ends well."""
+        yield self._guard.start()
+        self._guard.finish()
+        self._clear()
+
+    def _saved_job(self) -> Job:
+        try:
+            saved = json.loads(self._job.read_bytes())
+            if saved.pop("format_version", 1) != FORMAT_VERSION:
+                raise AgentchatError(
+                    f"another version of agentchat started the run in {self.out}; "
+                    "finish it with that one, or start again with --overwrite"
+                )
+            return Job(**saved)
+        except (ValueError, TypeError, AttributeError):
+            raise AgentchatError(f"{self._job} is damaged; start again with --overwrite") from None
+
+    def _files(self) -> list[Path]:
+        samples = [self._samples("train"), self._samples("val"), self.folder / "samples.partial"]
+        return [self.weights, self.weights.with_suffix(".partial"), *samples, self._job]
+
+    def _clear(self) -> None:
+        """By name, since the user may have put files of their own in the folder."""
+        for file in self._files():
+            file.unlink(missing_ok=True)
+        if self.folder.is_dir() and not any(self.folder.iterdir()):
+            self.folder.rmdir()
 
     def has_samples(self, split: str) -> bool:
         return self._samples(split).is_file()

@@ -1,22 +1,30 @@
-"""The training loop, on Accelerate: the same code for both codecs, on one device or several."""
+"""The training loop: the same code for both codecs, on one device or several."""
 
-import contextlib
 import math
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from accelerate import Accelerator
 
-from agentchat.agent.codecs import Codec
-from agentchat.agent.decoding import pad
+from agentchat.agent.network import padded
 from agentchat.agent.tasks import Curriculum
-from agentchat.agent.training.bases import Recipe
-from agentchat.agent.training.learner import IGNORED, Learner
+from agentchat.agent.training import devices
+from agentchat.agent.training.learner import IGNORED, CompactLearner, TextLearner
+from agentchat.agent.training.recipes import Recipe
 from agentchat.errors import AgentchatError
 
 MAX_GRADIENT_NORM = 1.0
-Pair = tuple[list[int], list[int]]
+DRILLS_AN_EXAMPLE = 4
+NO_ROOM = "the GPU has too little free memory for this base; free some and --resume, or use --base compact"
+
+
+class Encoded(NamedTuple):
+    prompt: list[int]
+    answer: list[int]
+    numbers: np.ndarray
 
 
 class Trainer:
@@ -25,69 +33,93 @@ class Trainer:
     def __init__(
         self,
         accelerator: Accelerator,
-        learner: Learner,
-        codec: Codec,
+        learner: TextLearner | CompactLearner,
         curriculum: Curriculum,
         recipe: Recipe,
         seed: int,
     ) -> None:
-        self.accelerator, self.learner, self.codec = accelerator, learner, codec
+        self.accelerator, self.device = accelerator, accelerator.device
         self.curriculum, self.recipe, self.seed = curriculum, recipe, seed
-        self.wrapped = accelerator.prepare(learner)
+        try:
+            self.learner = learner.to(self.device)
+        except torch.OutOfMemoryError:
+            raise AgentchatError(NO_ROOM) from None
         self.optimizers = learner.optimizers(recipe)
-        self.peak_rates = [optimizer.defaults["lr"] for optimizer in self.optimizers]
+        self.tokens_at_once = devices.tokens_at_once(learner.model, self.device)
         self.step = 0
 
     def train_step(self) -> float:
         """Returns the loss a token."""
-        accelerator, random = self.accelerator, Random(f"{self.seed} {self.step}")
-        examples = self.curriculum.batch(max(self.recipe.batch_size, accelerator.num_processes), random)
-        mine = examples[accelerator.process_index :: accelerator.num_processes]
-        torch.manual_seed(random.getrandbits(32) + accelerator.process_index)
-        pieces = self._pieces(
-            [(self.codec.prompt(e.command, e.prompt), self.codec.encode(e.answer)) for e in mine]
-        )
-        self.learner.train()
-        total = torch.zeros((), device=accelerator.device)
-        for piece in pieces:
-            prompts = pad(
-                [prompt for prompt, _ in piece], self.learner.model.config.pad_token_id, accelerator.device
-            )
-            answers = pad([answer for _, answer in piece], IGNORED, accelerator.device)
-            with contextlib.nullcontext() if piece is pieces[-1] else accelerator.no_sync(self.wrapped):
-                loss = self.wrapped(prompts, answers) * accelerator.num_processes / len(examples)
-                accelerator.backward(loss)
-            total += loss.detach()
-        norm = accelerator.clip_grad_norm_(self.learner.parameters(), MAX_GRADIENT_NORM)
-        mean_loss = accelerator.reduce(total, "mean").item()
-        if not math.isfinite(mean_loss + norm.item()):
-            raise AgentchatError(
-                f"the loss is not finite at step {self.step + 1}; the last good checkpoint is kept"
-            )
-        for optimizer, peak in zip(self.optimizers, self.peak_rates, strict=True):
+        loss = self._mean_over_processes(self._backward_in_pieces()).item()
+        # Only now do the processes meet, so that one which ran out of memory has kept in step.
+        for weight in self.learner.parameters():
+            weight.grad = self._mean_over_processes(weight.grad)
+        norm = torch.nn.utils.clip_grad_norm_(self.learner.parameters(), MAX_GRADIENT_NORM)
+        if not math.isfinite(loss + norm.item()):
+            raise AgentchatError(f"the loss is not finite at step {self.step + 1}; the last good checkpoint is kept")
+        for optimizer in self.optimizers:
             for group in optimizer.param_groups:
-                group["lr"] = peak * self.recipe.rate_factor(self.step, self.learner.is_compact)
-            optimizer.step()
-            optimizer.zero_grad()
+                group["lr"] = optimizer.defaults["lr"] * self.recipe.rate_factor(self.step)
+            try:
+                optimizer.step()
+            except torch.OutOfMemoryError:
+                raise AgentchatError(NO_ROOM) from None
         self.step += 1
-        return mean_loss
+        return loss
 
-    def _pieces(self, pairs: list[Pair]) -> list[list[Pair]]:
+    def _mean_over_processes(self, tensor: torch.Tensor | None) -> torch.Tensor:
+        return tensor if self.accelerator.num_processes == 1 else self.accelerator.reduce(tensor, "mean")
+
+    def _backward_in_pieces(self) -> torch.Tensor:
+        """Pieces are halved for as long as the memory runs out."""
+        while True:
+            try:
+                return self._backward()
+            except torch.OutOfMemoryError:
+                if self.tokens_at_once == 1:
+                    raise AgentchatError(NO_ROOM) from None
+                self.tokens_at_once //= 2
+
+    def _backward(self) -> torch.Tensor:
+        """This process's share of the step's gradients, and its mean loss."""
+        learner, random = self.learner.train(), Random(f"{self.seed} {self.step}")
+        mine = slice(self.accelerator.process_index, None, self.accelerator.num_processes)
+        examples = self.curriculum.batch(max(self.recipe.batch_size, self.accelerator.num_processes), random)
+        torch.manual_seed(random.getrandbits(32) + self.accelerator.process_index)
+        learner.zero_grad()
+        codec, total = learner.codec, torch.zeros((), device=self.device)
+        rows = [Encoded(codec.prompt(e.command, e.prompt), codec.encode(e.answer), e.numbers) for e in examples[mine]]
+        autocast = torch.autocast(self.device.type, torch.bfloat16, enabled=devices.has_fast_bf16(self.device))
+        for piece in self._pieces(rows):
+            prompts, answers, numbers = zip(*piece, strict=True)
+            arrays = padded(prompts, learner.model.config.pad_token_id), padded(answers, IGNORED), np.array(numbers)
+            with autocast:
+                loss = learner(*(torch.from_numpy(array).to(self.device) for array in arrays))
+            loss = loss * self.accelerator.num_processes / len(examples)
+            loss.backward()
+            total += loss.detach()
+        if isinstance(learner, CompactLearner):
+            lessons = random.choices(self.curriculum.lessons, k=DRILLS_AN_EXAMPLE * len(examples))
+            with autocast:
+                loss = learner.drill(lessons[mine])
+            loss.backward()
+        return total
+
+    def _pieces(self, rows: list[Encoded]) -> list[list[Encoded]]:
         """Groups examples of like shape, so that little is padding."""
-        pieces: list[list[Pair]] = []
+
+        def shape(row: Encoded) -> tuple[bool, int]:
+            is_mostly_prompt = len(row.prompt) > len(row.answer)
+            return is_mostly_prompt, len(row.prompt) if is_mostly_prompt else -len(row.answer)
+
+        pieces: list[list[Encoded]] = []
         prompt_width = answer_width = 0
-        # Verdicts by the length of the tree, then everything else by the length of the answer.
-        for prompt, answer in sorted(
-            pairs, key=lambda p: (1, len(p[0])) if len(p[0]) >= len(p[1]) else (0, len(p[1]))
-        ):
-            prompt_width, answer_width = max(prompt_width, len(prompt)), max(answer_width, len(answer))
-            is_full = (
-                pieces and (len(pieces[-1]) + 1) * (prompt_width + answer_width) > self.recipe.tokens_at_once
-            )
-            if is_full or not pieces:
+        for row in sorted(rows, key=shape):
+            prompt_width, answer_width = max(prompt_width, len(row.prompt)), max(answer_width, len(row.answer))
+            if not pieces or (len(pieces[-1]) + 1) * (prompt_width + answer_width) > self.tokens_at_once:
                 pieces.append([])
-                prompt_width, answer_width = len(prompt), len(answer)
-            pieces[-1].append((prompt, answer))
+                prompt_width, answer_width = len(row.prompt), len(row.answer)
+            pieces[-1].append(row)
         return pieces
 
     def save_checkpoint(self, file: Path) -> None:

@@ -1,0 +1,66 @@
+"""How long and how hard each kind of model is trained."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from agentchat.agent.tasks import Mix, Mixes
+from agentchat.agent.training.run_folder import Job
+
+COMPACT = "compact"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    steps: int
+    batch_size: int
+    learning_rate: float
+    weight_decay: float
+    warm_up_share: float
+    decay_share: float  # of the steps, at the end
+    decays_linearly: bool  # to nothing; or else exponentially, to a hundredth
+    mixes: Mixes
+    checkpoint_every_s: float
+    longest_design: int | None = None  # in tokens
+
+    def rate_factor(self, step: int) -> float:
+        decayed = max(step / self.steps - (1 - self.decay_share), 0) / self.decay_share
+        warmed = min((step + 1) / (self.warm_up_share * self.steps + 1), 1)
+        return warmed * (1 - decayed if self.decays_linearly else 0.01**decayed)
+
+
+PAPER_RECIPE = Recipe(
+    steps=50_000,
+    batch_size=50,
+    learning_rate=1e-4,
+    weight_decay=0.1,
+    warm_up_share=0.0,
+    decay_share=0.2,
+    decays_linearly=False,
+    mixes=Mixes(failed=Mix(share=0.5), flying=Mix(share=0.4), sound=Mix(share=0.1)),
+    checkpoint_every_s=1200,  # each is 2.7 GB for CodeT5+
+    longest_design=512,
+)
+# A small model has no room to learn to write designs that fail, so it mostly judges them.
+COMPACT_RECIPE = Recipe(
+    steps=5_000,
+    batch_size=256,
+    learning_rate=6e-3,
+    weight_decay=0.03,
+    warm_up_share=0.02,
+    decay_share=0.6,
+    decays_linearly=True,
+    mixes=Mixes(
+        failed=Mix(share=0.22, generate=0.2, evaluate=9, fill=0.2),
+        flying=Mix(share=0.23, generate=0.2, evaluate=9, fill=0.3),
+        sound=Mix(share=0.55, generate=9, evaluate=0.3, fill=1),
+    ),
+    checkpoint_every_s=30,
+)
+
+
+def recipe_for(job: Job, is_compact: bool) -> Recipe:
+    recipe = COMPACT_RECIPE if is_compact else PAPER_RECIPE
+    if is_compact and job.base != COMPACT:  # at the full rate it would forget what it knows
+        recipe = replace(recipe, learning_rate=recipe.learning_rate / 4)
+    given: dict[str, Any] = job.given()
+    return replace(recipe, **{name: given[name] for name in given.keys() & vars(recipe).keys()})
