@@ -11,7 +11,8 @@ from textual import events
 from textual.widgets import OptionList
 
 from agentchat.chat.assistant import Assistant
-from agentchat.chat.conversation import Conversation, Turn
+from agentchat.chat.conversation import Conversation
+from agentchat.chat.turn import Turn
 from agentchat.chat.store import Store
 from agentchat.ui.app import ChatApp
 from agentchat.ui.transcript import TURNS_KEPT, Exchange

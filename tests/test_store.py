@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from agentchat import AgentchatError
-from agentchat.chat.conversation import Conversation, Turn
+from agentchat.chat.conversation import Conversation
+from agentchat.chat.turn import Turn
 from agentchat.chat.store import Store
 
 VERSION_1 = Path(__file__).parent / "fixtures/conversations_v1.sqlite"

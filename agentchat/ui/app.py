@@ -17,7 +17,8 @@ from textual.widgets import Button, Footer, OptionList
 
 from agentchat.chat import slash
 from agentchat.chat.assistant import Assistant
-from agentchat.chat.conversation import Conversation, Turn
+from agentchat.chat.conversation import Conversation
+from agentchat.chat.turn import Turn
 from agentchat.chat.store import Store
 from agentchat.errors import AgentchatError
 from agentchat.locations import data_dir

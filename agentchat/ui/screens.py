@@ -9,7 +9,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from agentchat.chat import slash
-from agentchat.chat.conversation import Table
+from agentchat.chat.turn import Table
 from agentchat.chat.handlers.facts import EXAMPLES
 from agentchat.chat.store import Store, Summary
 from agentchat.errors import AgentchatError

@@ -5,7 +5,8 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import OptionList, Static
 
-from agentchat.chat.conversation import Conversation, Design
+from agentchat.chat.conversation import Conversation
+from agentchat.chat.turn import Design
 from agentchat.design.figures import show
 from agentchat.views import styles
 from agentchat.views.text import plain

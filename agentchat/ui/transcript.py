@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import VerticalGroup, VerticalScroll
 from textual.widgets import Button, Collapsible, OptionList, Static
 
-from agentchat.chat.conversation import Design, Turn
+from agentchat.chat.turn import Design, Turn
 from agentchat.views.text import plain
 from agentchat.views.tree import tree_view
 from agentchat.views.turn import card_view, study_views, words_view
@@ -35,7 +35,7 @@ class Drawn:
 
     @classmethod
     def of(cls, turn: Turn) -> "Drawn":
-        return cls(turn, [card_view(design) for design in turn.shown])
+        return cls(turn, [card_view(design) for step in turn.steps for design in step.shown])
 
 
 class Welcome(VerticalGroup):
@@ -80,7 +80,7 @@ class Exchange(VerticalGroup):
 
 def _answer(drawn: Drawn) -> list[Static | TreeFold]:
     widgets: list[Static | TreeFold] = [Static(words_view(drawn.turn), classes="words")]
-    for design, card in zip(drawn.turn.shown, drawn.cards, strict=True):
+    for design, card in zip((d for step in drawn.turn.steps for d in step.shown), drawn.cards, strict=True):
         widgets += [Static(card), TreeFold(design)]
     return widgets + [Static(view) for view in study_views(drawn.turn)]
 

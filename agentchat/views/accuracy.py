@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.console import Group, RenderableType
 
-from agentchat.chat.conversation import Table
+from agentchat.chat.turn import Table
 from agentchat.chat.phrasing import figures
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES
 from agentchat.design.sources import Labelled

@@ -8,7 +8,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from agentchat.chat.phrasing import parts_list
+from agentchat.chat.changes import parts_list
 from agentchat.design.figures import FIGURES, show
 from agentchat.parts.records import CATALOGUE
 from agentchat.designer.request import Request

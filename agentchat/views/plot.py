@@ -7,7 +7,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Table
 from rich.text import Text
 
-from agentchat.chat.conversation import Plot
+from agentchat.chat.turn import Plot
 from agentchat.views import styles
 from agentchat.views.canvas import DOTS_DOWN, Canvas
 from agentchat.views.text import plain

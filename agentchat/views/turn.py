@@ -5,7 +5,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from agentchat.chat.conversation import Design, Table, Turn
+from agentchat.chat.turn import Design, Table, Turn
 from agentchat.views import styles
 from agentchat.views.card import design_card
 from agentchat.views.plot import PlotView
@@ -14,18 +14,21 @@ from agentchat.views.text import plain
 
 def turn_view(turn: Turn) -> RenderableType:
     """The call as it was understood, the reply, the cards, the plots and the tables."""
-    return Group(words_view(turn), *map(card_view, turn.shown), *study_views(turn))
+    return Group(words_view(turn), *(card_view(d) for step in turn.steps for d in step.shown), *study_views(turn))
 
 
 def words_view(turn: Turn) -> Text:
     lines = []
-    if turn.understood:
-        tool, _, arguments = turn.understood.partition(": ")
-        lines.append(Text.assemble("→ ", plain(tool, "bold"), " ", plain(arguments), style=styles.ACCENT))
-    if turn.reply:
-        lines.append(plain(turn.reply))
+    for step in turn.steps:
+        if step.understood:
+            tool, _, arguments = step.understood.partition(": ")
+            lines.append(Text.assemble("→ ", plain(tool, "bold"), " ", plain(arguments), style=styles.ACCENT))
+        if step.reply:
+            lines.append(plain(step.reply))
     if turn.error:
         lines.append(plain(f"✗ {turn.error}", styles.BAD))
+    if turn.note:
+        lines.append(plain(turn.note))
     return Text("\n").join(lines)
 
 
@@ -35,7 +38,9 @@ def card_view(design: Design) -> RenderableType:
 
 def study_views(turn: Turn) -> list[RenderableType]:
     """The plots and tables, each with a blank line before it."""
-    views: list[RenderableType] = [*map(PlotView, turn.plots), *map(table_view, turn.tables)]
+    views: list[RenderableType] = []
+    for step in turn.steps:
+        views += [*map(PlotView, step.plots), *map(table_view, step.tables)]
     return [Group(Text(), view) for view in views]
 
 
