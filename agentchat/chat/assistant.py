@@ -51,7 +51,11 @@ class Assistant:
 
     def warm_up_steps(self) -> list[Callable[[Progress], object]]:
         """What can be loaded ahead of the first message."""
-        return [self._reader.router, partial(self.designer.load_flight_model, self.world), self.designer.agent]
+        return [
+            self._reader.router,
+            partial(self.designer.load_flight_model, self.world),
+            self.designer.agent,
+        ]
 
     def world_for_new(self, conversation: Conversation) -> str:
         return conversation.chosen_world or self.world or default_world_name()

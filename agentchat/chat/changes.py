@@ -25,7 +25,10 @@ TOLD_FIGURES = ("hover_time_s", "max_distance_m", "max_speed_mps", "mass_kg", "t
 
 def parts_list(tree: Tree, kind: str) -> str:
     known = world_of(tree).catalogue_for(tree).of(kind)
-    return ", ".join(f"{count} × {known[name].label}" for name, count in parts_used(tree, kind).items()) or "none"
+    return (
+        ", ".join(f"{count} × {known[name].label}" for name, count in parts_used(tree, kind).items())
+        or "none"
+    )
 
 
 def powertrain(tree: Tree) -> str:

@@ -74,7 +74,9 @@ class MessageReader:
         saved_to = [call.arguments.get("path", "") for call in reading.calls if call.tool == "save_design"]
         return [path for path in paths if path in sure or not any(path.typed in text for text in saved_to)]
 
-    def _read_words(self, words: str, has_design: bool, asked: Question | None, progress: Progress) -> Reading:
+    def _read_words(
+        self, words: str, has_design: bool, asked: Question | None, progress: Progress
+    ) -> Reading:
         if slash.is_command(words):
             return Reading(slash.parse_commands(words))
         if not re.search(r"\w", words):

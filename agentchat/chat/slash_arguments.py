@@ -129,7 +129,9 @@ def _settings(tool: str, text: str) -> dict[str, str]:
     pairs = [(_short_name(key, known), value) for key, value in zip(pieces[::2], pieces[1::2], strict=True)]
     if bare.strip():
         if tool not in BARE:
-            raise Unreadable(f"cannot read “{bare.strip()}”; it takes {'name=value' if known else 'nothing'}.")
+            raise Unreadable(
+                f"cannot read “{bare.strip()}”; it takes {'name=value' if known else 'nothing'}."
+            )
         pairs.insert(0, (BARE[tool], bare))
     settings = {}
     for name, value in pairs:
@@ -174,7 +176,9 @@ def _add(arguments: Arguments, tool: str, name: str, value: str) -> None:
         arguments.setdefault("require", {})[figure] = {"min": 1} if _truth(value) else {"min": 0}
     elif relative := _relative(value, figure):
         if "scale" not in properties:
-            raise Unreadable(f"has no present {FIGURES[figure].label} to change; give the value that you want.")
+            raise Unreadable(
+                f"has no present {FIGURES[figure].label} to change; give the value that you want."
+            )
         arguments.setdefault("scale" if relative[0] == "factor" else "change", {})[figure] = relative[1]
     else:
         arguments.setdefault("require", {})[figure] = parse_bound(value, figure)
@@ -250,7 +254,10 @@ def _edits(settings: dict[str, str]) -> list[Arguments]:
 def _edit(field: str, value: str) -> Arguments:
     if field in PART_KINDS and not value.endswith("%"):
         return {"value": value}
-    key, number = _relative(value, field) or ("value", value if field in PART_KINDS else parse_quantity(value, field))
+    key, number = _relative(value, field) or (
+        "value",
+        value if field in PART_KINDS else parse_quantity(value, field),
+    )
     is_whole = field == "battery_count" and key != "factor" and float(number).is_integer()
     return {key: int(number) if is_whole else number}
 

@@ -85,7 +85,9 @@ class Store:
             ).fetchall()
         designs: dict[int, Any] = {}
         try:
-            return Conversation((Turn.from_json(upgraded(json.loads(text), designs)) for (text,) in rows), key)
+            return Conversation(
+                (Turn.from_json(upgraded(json.loads(text), designs)) for (text,) in rows), key
+            )
         except (ValueError, LookupError, TypeError) as error:
             raise AgentchatError(f"Conversation {key} in {self.path} is damaged: {error!r}") from None
 

@@ -63,7 +63,9 @@ def _phrases(key: str, value: Any, arguments: Mapping[str, Any]) -> list[str]:
         case "field":
             return [value.replace("_", " ")]
         case "value":
-            return [f"to “{value}”" if isinstance(value, str) else f"to {written(value, edit_unit, exact=True)}"]
+            return [
+                f"to “{value}”" if isinstance(value, str) else f"to {written(value, edit_unit, exact=True)}"
+            ]
         case "factor":
             return [f"× {value:g}"]
         case "by":

@@ -100,7 +100,9 @@ def explain_balance(context: Context, design: Design) -> None:
         context.say(f"Design {design.number} has no lift rotors to balance between.")
         return
     middle = [statistics.fmean(axis) for axis in zip(*places, strict=True)]
-    forward, right, down = (at - centre for at, centre in zip(flight.assembly.centre_of_mass_mm, middle, strict=True))
+    forward, right, down = (
+        at - centre for at, centre in zip(flight.assembly.centre_of_mass_mm, middle, strict=True)
+    )
     offsets = [*_offset(forward, "ahead of", "behind"), *_offset(right, "right of", "left of")]
     across = f"{listed(offsets)} the middle" if offsets else "in the middle"
     height = _offset(down, "below", "above") or ["level with"]
@@ -108,7 +110,9 @@ def explain_balance(context: Context, design: Design) -> None:
         f"By estimate, the centre of mass (CG) of design {design.number} is {across} of its lift rotors, "
         f"and {height[0]} them."
     )
-    thrusts_g = [point.thrust_g for point in flight.rotor_table()] if design.result.scores["hover_time_s"] else []
+    thrusts_g = (
+        [point.thrust_g for point in flight.rotor_table()] if design.result.scores["hover_time_s"] else []
+    )
     if thrusts_g and max(thrusts_g) > 1.01 * min(thrusts_g):
         least, most = (written(pick(thrusts_g) / 1000, "kg") for pick in (min, max))
         context.say(f"In a hover its rotors lift from {least} to {most} each.")

@@ -16,7 +16,12 @@ from agentchat.parts.records import PART_KINDS
 
 MOST_COLUMNS = 4  # with more designs, each gets a row
 ROW_FIGURES = (*phrasing.HEADLINE_FIGURES, "propellers", "cost_usd")
-BESTS = {"hover_time_s": "Longest hover", "max_distance_m": "Longest range", "mass_kg": "Lightest", "cost_usd": "Cheapest"}
+BESTS = {
+    "hover_time_s": "Longest hover",
+    "max_distance_m": "Longest range",
+    "mass_kg": "Lightest",
+    "cost_usd": "Cheapest",
+}
 
 
 def compare_designs(context: Context, arguments: dict[str, Any]) -> None:
@@ -28,7 +33,9 @@ def compare_designs(context: Context, arguments: dict[str, Any]) -> None:
     if is_mixed:
         real = context.designer.world(REAL)
         in_one_air = {n: real.evaluate(result.design, result.conditions) for n, result in results.items()}
-        context.say("The simulator's figures and real air's are not alike, so the ranking and the bars are in real air.")
+        context.say(
+            "The simulator's figures and real air's are not alike, so the ranking and the bars are in real air."
+        )
     make_table = _in_columns if len(designs) <= MOST_COLUMNS else _in_rows
     context.step.tables.append(make_table(results, in_one_air if is_mixed else None))
     names = [f"design {number}" for number in results]

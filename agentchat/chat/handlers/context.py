@@ -82,7 +82,12 @@ class Context:
         return self.world_of(design).fly(design.recorded.design, design.recorded.conditions)
 
     def add(
-        self, result: Result, request: Request, origin: str, source: Tree | None = None, is_current: bool = True
+        self,
+        result: Result,
+        request: Request,
+        origin: str,
+        source: Tree | None = None,
+        is_current: bool = True,
     ) -> Design:
         """Gives a design the next number. `source` is the tree that it came from."""
         design = Design(

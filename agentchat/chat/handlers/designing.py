@@ -63,7 +63,9 @@ def edit_design(context: Context, arguments: dict[str, Any]) -> None:
     world, conditions = context.world_of(old), old.result.conditions
     tree = edited(world, old.result.design, arguments, conditions)
     request = old.request.after_edit(arguments, tree)
-    new = context.add(world.evaluate(tree, conditions), request, f"edited from {old.number}", old.result.design)
+    new = context.add(
+        world.evaluate(tree, conditions), request, f"edited from {old.number}", old.result.design
+    )
     show(context, new, old)
     say_unmet(context, new)
     if new.result.faults:
@@ -91,7 +93,9 @@ def fill_masks(context: Context, arguments: dict[str, Any]) -> None:
     new = context.add(result, request, f"{listed(redo)} chosen afresh for {old.number}", source=tree)
     show_proposal(context, new, old, may_redesign=False)
     if not new.changed:
-        context.say(f"With the rest as it is, I found no other choice of {listed(redo)} that suits it as well.")
+        context.say(
+            f"With the rest as it is, I found no other choice of {listed(redo)} that suits it as well."
+        )
     say_basis(context, new)
 
 

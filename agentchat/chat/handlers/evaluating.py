@@ -100,7 +100,9 @@ def _value(name: str, result: Result, standing: Result) -> str:
         asides.append("a rough price of the parts")
     if (before := figures.show(name, standing.scores[name], like=value or None)) != shown:
         asides.append(f"{before} as it stands")
-    return f"{FIGURES[name].label} {shown} ({'; '.join(asides)})" if asides else f"{FIGURES[name].label} {shown}"
+    return (
+        f"{FIGURES[name].label} {shown} ({'; '.join(asides)})" if asides else f"{FIGURES[name].label} {shown}"
+    )
 
 
 def _collisions(result: Result) -> str:
@@ -117,7 +119,12 @@ def _motor_out(design: Design) -> str:
     subject = f"by {phrasing.estimate_by(result)}, design {design.number}{phrasing.with_conditions(result)}"
     if result.scores["motor_out"]:
         warnings = [warning for warning in result.warnings if "one motor" in warning]
-        return " ".join([f"Yes: {subject} still hovers with any one motor out, with a fifth of thrust to spare.", *warnings])
+        return " ".join(
+            [
+                f"Yes: {subject} still hovers with any one motor out, with a fifth of thrust to spare.",
+                *warnings,
+            ]
+        )
     if result.scores["propellers"] < 6:
         return f"No: {subject} does not hover with one motor out. That takes six lift rotors or more."
     return f"No: {subject} cannot hover level with one motor out and a fifth of thrust to spare."

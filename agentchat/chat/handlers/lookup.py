@@ -40,7 +40,9 @@ def _describe(kind: str, part: Any) -> str:
 
 def _list(context: Context, kind: str, found: list[Any]) -> None:
     """The user's own come first, so that they are never among those left off."""
-    parts = sorted(found, key=lambda part: (getattr(part, "source", "") != "own", getattr(part, "mass_kg", 0)))
+    parts = sorted(
+        found, key=lambda part: (getattr(part, "source", "") != "own", getattr(part, "mass_kg", 0))
+    )
     context.say(f"{len(parts)} known {PLURALS.get(kind, kind + 's')} match.")
     if len(parts) > MOST_ROWS:
         context.say(f"These are the lightest {MOST_ROWS}; add a size or a name to narrow it.")
@@ -81,7 +83,11 @@ def _facts(kind: str, part: Any) -> dict[str, str]:
             size = f"{part.chordwise_mm:g} × {part.thickness_mm:g} × {part.spanwise_mm:g} mm"
             return {"mass": written(part.mass_kg, "kg"), "size": size}
         case _:
-            return {"most lift (CL)": f"{part.cl_max:g}", "stall": f"{part.stall_angle_deg:g}°", "drag (CD0)": f"{part.cd0:g}"}
+            return {
+                "most lift (CL)": f"{part.cl_max:g}",
+                "stall": f"{part.stall_angle_deg:g}°",
+                "drag (CD0)": f"{part.cd0:g}",
+            }
     return {"mass": written(part.mass_kg, "kg"), **facts, "rough price": written(part.price_usd, "$")}
 
 
@@ -89,7 +95,9 @@ def bench(context: Context, arguments: dict[str, Any]) -> None:
     from agentchat.worlds.real.bench import run_bench
 
     words, voltage_v, air = arguments["parts"], arguments["voltage_v"], STANDARD.updated(arguments)
-    motor, propeller, points = run_bench(words["motor"], words["propeller"], voltage_v, air, context.designer.fit)
+    motor, propeller, points = run_bench(
+        words["motor"], words["propeller"], voltage_v, air, context.designer.fit
+    )
     rows: list[list[Cell]] = [
         [
             Amount(point.throttle, "%"),
@@ -102,9 +110,13 @@ def bench(context: Context, arguments: dict[str, Any]) -> None:
         for point in points
     ]
     title = f"{motor.label} with {propeller.label} on {voltage_v:g} V"
-    context.step.tables.append(table(title, ["throttle", "thrust", "current", "power", "rpm", "efficiency"], rows))
+    context.step.tables.append(
+        table(title, ["throttle", "thrust", "current", "power", "rpm", "efficiency"], rows)
+    )
     full = points[-1]
-    thrust, low, high = (written(g / 1000, "kg") for g in (full.thrust_g, full.thrust_low_g, full.thrust_high_g))
+    thrust, low, high = (
+        written(g / 1000, "kg") for g in (full.thrust_g, full.thrust_low_g, full.thrust_high_g)
+    )
     context.say(
         f"By the flight model's estimate, not a test, full throttle gives {thrust} of thrust "
         f"(80% interval {low} to {high}) on {written(full.current_a, 'A')}."

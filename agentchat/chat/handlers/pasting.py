@@ -17,7 +17,11 @@ NOT_FOR_FILLING = {"redo", "scale", "change", "count", "design", "world"}
 
 def fills_masks(call: Call, trees: Sequence[Tree]) -> bool:
     """Whether the call says what to fill the masks for, and is then done."""
-    return any(map(masked_paths, trees)) and call.tool in FILLING_TOOLS and not NOT_FOR_FILLING & {*call.arguments}
+    return (
+        any(map(masked_paths, trees))
+        and call.tool in FILLING_TOOLS
+        and not NOT_FOR_FILLING & {*call.arguments}
+    )
 
 
 def take_in(context: Context, trees: Sequence[Tree], call: Call | None) -> None:
@@ -25,7 +29,9 @@ def take_in(context: Context, trees: Sequence[Tree], call: Call | None) -> None:
     for tree in trees:
         request = Request.for_tree(tree)
         if masked_paths(tree):
-            _fill(context, tree, Request.from_arguments(request.conditions.given() | wishes, world_name(tree)))
+            _fill(
+                context, tree, Request.from_arguments(request.conditions.given() | wishes, world_name(tree))
+            )
             continue
         result = context.designer.world(world_name(tree)).evaluate(tree)
         design = context.add(result, request, origin=PASTED)

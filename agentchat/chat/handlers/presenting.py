@@ -22,18 +22,24 @@ def show_again(context: Context, design: Design) -> None:
     show(context, replace(design, changed=()))
 
 
-def show_proposal(context: Context, design: Design, old: Design | None = None, may_redesign: bool = True) -> None:
+def show_proposal(
+    context: Context, design: Design, old: Design | None = None, may_redesign: bool = True
+) -> None:
     """A design that the search made, with each way in which it is less than was asked for."""
     result = design.result
     show(context, design, old)
-    context.say(*context.designer.explain(design.request, result, context.random, context.progress, may_redesign))
+    context.say(
+        *context.designer.explain(design.request, result, context.random, context.progress, may_redesign)
+    )
     if result.unmet or (may_redesign and result.faults):
         context.step.fell_short = True
 
 
 def say_unmet(context: Context, design: Design) -> None:
     request, scores = design.request, design.result.scores
-    missed = [f"{FIGURES[name].label} {request.require[name].describe(name)}" for name in request.unmet(scores)]
+    missed = [
+        f"{FIGURES[name].label} {request.require[name].describe(name)}" for name in request.unmet(scores)
+    ]
     if missed:
         context.say(f"It does not meet your {listed(missed)}.")
 

@@ -44,7 +44,9 @@ def explain_limits(context: Context, design: Design) -> None:
         for change, outcome in {"as it stands": result, **outcomes}.items()
     ]
     columns = ["change", *(FIGURES[name].label for name in shown), "fault"]
-    context.step.tables.append(table(f"What each change would buy design {design.number}, by estimate", columns, rows))
+    context.step.tables.append(
+        table(f"What each change would buy design {design.number}, by estimate", columns, rows)
+    )
 
 
 def explain_choice(context: Context, design: Design) -> None:
@@ -60,7 +62,9 @@ def explain_choice(context: Context, design: Design) -> None:
             rows.append([option.part.label, *figures, option.drawback or f"the {kind} now"])
         context.say(_why(design, present, others))
     columns = ["part", *(FIGURES[name].label for name in COMPARED_FIGURES), "against it"]
-    context.step.tables.append(table(f"The runners-up for design {design.number}, by estimate", columns, rows))
+    context.step.tables.append(
+        table(f"The runners-up for design {design.number}, by estimate", columns, rows)
+    )
 
 
 def _why(design: Design, present: "RunnerUp", others: list["RunnerUp"]) -> str:
@@ -70,11 +74,15 @@ def _why(design: Design, present: "RunnerUp", others: list["RunnerUp"]) -> str:
     else:
         load = show("thrust_to_weight", present.result.scores["thrust_to_weight"])
         time = show("hover_time_s", present.result.scores["hover_time_s"])
-        opening = f"With the {present.part.label} {kind}, it hovers for {time} with a thrust to weight of {load}."
+        opening = (
+            f"With the {present.part.label} {kind}, it hovers for {time} with a thrust to weight of {load}."
+        )
     if not others:
         return f"{opening} I know of no other that suits the rest."
     return f"{opening} The runner-up is the {others[0].part.label}: {others[0].drawback}."
 
 
 def _named(context: Context, words: dict[str, str]) -> list[str]:
-    return [name for name, pattern in words.items() if re.search(rf"\b({pattern})\b", context.turn.message, re.I)]
+    return [
+        name for name, pattern in words.items() if re.search(rf"\b({pattern})\b", context.turn.message, re.I)
+    ]

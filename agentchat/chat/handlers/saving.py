@@ -90,7 +90,9 @@ def _with_format(path: Path, named: str | None) -> tuple[Path, str]:
                 f"{path} ends in {suffix}, but a {CONTENTS[named]} is a {SUFFIXES[named]} file. Which do you mean?"
             )
         return path, named or implied
-    if not re.fullmatch(r"\.(\d?[a-z]+|[a-z]\d[a-z])", suffix):  # "quad_v1.2" has no suffix, but "quad.3mf" does
+    if not re.fullmatch(
+        r"\.(\d?[a-z]+|[a-z]\d[a-z])", suffix
+    ):  # "quad_v1.2" has no suffix, but "quad.3mf" does
         return path.with_name(path.name + SUFFIXES[named or "json"]), named or "json"
     if not named:
         raise AgentchatError(f"I can't write {suffix} files. I can write .json, .stl, .csv and .html.")

@@ -66,16 +66,22 @@ def _show_conditions(context: Context, design: Design, over: str, trials: list["
 
     flying = [index for index, result in enumerate(results) if result.flies]
     if not flying:
-        context.say(f"By {phrasing.estimate_by(design.result)}, design {design.number} flies at no {over} tried.")
+        context.say(
+            f"By {phrasing.estimate_by(design.result)}, design {design.number} flies at no {over} tried."
+        )
         return
-    first, last = (f"{show(name, values.values[i])} at {written(settings[i], unit)}" for i in (flying[0], flying[-1]))
+    first, last = (
+        f"{show(name, values.values[i])} at {written(settings[i], unit)}" for i in (flying[0], flying[-1])
+    )
     context.say(
         f"By {phrasing.estimate_by(design.result)}, design {design.number}'s {FIGURES[name].label} "
         f"goes from {first} to {last}."
     )
     later = [index for index in flying if index > current and results[index].faults]
     if later and not design.result.faults:
-        context.say(f"From {written(settings[later[0]], unit)} it is not sound: {results[later[0]].faults[0]}.")
+        context.say(
+            f"From {written(settings[later[0]], unit)} it is not sound: {results[later[0]].faults[0]}."
+        )
 
 
 def _show_parts(context: Context, design: Design, kind: str, trials: list["Trial"]) -> None:
@@ -106,7 +112,9 @@ def _show_parts(context: Context, design: Design, kind: str, trials: list["Trial
 def _sweep_speed(context: Context, design: Design) -> None:
     result = design.result
     top_airspeed_mps = result.scores["max_speed_mps"] + result.conditions.wind_mps
-    points = [point for point in context.flight_of(design).speed_table() if point.speed_mps <= top_airspeed_mps]
+    points = [
+        point for point in context.flight_of(design).speed_table() if point.speed_mps <= top_airspeed_mps
+    ]
     if not points:
         raise AgentchatError(f"Design {design.number} is steady at no speed, so there is nothing to sweep.")
     best, stride = max(points, key=lambda point: point.distance_m), math.ceil(len(points) / MOST_SPEED_ROWS)
@@ -131,4 +139,6 @@ def _sweep_speed(context: Context, design: Design) -> None:
         f"{written(best.speed_mps, 'm/s')}: {written(best.distance_m, 'm')}, on {written(best.power_w, 'W')}."
     )
     if result.world == AIRCRAFTVERSE:
-        context.say("These are the trims of the physics alone, so they can differ from the corrected figures.")
+        context.say(
+            "These are the trims of the physics alone, so they can differ from the corrected figures."
+        )

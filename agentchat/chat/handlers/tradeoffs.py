@@ -27,7 +27,9 @@ def explore_tradeoff(context: Context, arguments: dict[str, Any]) -> None:
         for index, result in enumerate(results)
     ]
     if all(design.result.unmet or design.result.faults for design in designs):
-        context.say("I found no sound design that meets the requirements, so there is no trade-off. This is the nearest.")
+        context.say(
+            "I found no sound design that meets the requirements, so there is no trade-off. This is the nearest."
+        )
         show_proposal(context, designs[0])
     else:
         _show_front(context, designs, between)
@@ -59,7 +61,10 @@ def _show_front(context: Context, designs: list[Design], between: list[str]) -> 
     context.step.cited += designs
 
     first, last = designs[0], designs[-1]
-    by, ends = phrasing.estimate_by(first.result), [phrasing.figures(d.result.scores, between) for d in (first, last)]
+    by, ends = (
+        phrasing.estimate_by(first.result),
+        [phrasing.figures(d.result.scores, between) for d in (first, last)],
+    )
     if first is last:
         context.say(f"I found no trade here: by {by}, design {first.number} is best in both, with {ends[0]}.")
     else:
