@@ -5,7 +5,6 @@ from typing import Any
 from agentchat.chat.handlers.context import Context
 from agentchat.chat.tables import Amount, Cell, table
 from agentchat.chat.turn import Table
-from agentchat.chat.understood import listed
 from agentchat.design.conditions import STANDARD
 from agentchat.design.units import written
 from agentchat.parts.estimates import assumptions

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from agentchat.chat import phrasing
 from agentchat.chat.handlers.context import Context
-from agentchat.chat.tables import Amount, Cell, figure_cell, table
+from agentchat.chat.tables import Cell, figure_cell, table
 from agentchat.chat.turn import BUILT, PASTED, Design
 from agentchat.design.figures import FIGURES, show
 from agentchat.parts.lookup import KIND_WORDS

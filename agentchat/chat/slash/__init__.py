@@ -4,7 +4,9 @@ import re
 from typing import NamedTuple
 
 from agentchat.calls import TOOLS, Call, validate
-from agentchat.chat.slash_arguments import Unreadable, arguments_of, options_of
+from agentchat.chat.slash.arguments import arguments_of
+from agentchat.chat.slash.names import options_of
+from agentchat.chat.slash.values import Unreadable
 from agentchat.design.validation import nearest
 from agentchat.errors import AgentchatError
 
