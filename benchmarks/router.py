@@ -1,11 +1,12 @@
-"""Measures the router: exactly right calls, doubts and time per message.
+"""Measures the router: messages read exactly, silent mistakes, questions, and time.
 
-python -m benchmarks.router [REQUESTS.jsonl] [--adapter DIR] [--errors]
-python -m benchmarks.router --against 360M --first 30
+python -m benchmarks.router [MESSAGES.jsonl...] [--adapter DIR] [--errors]
+python -m benchmarks.router --against 1.7B --every 8
 """
 
 import json
 import math
+import re
 import statistics
 import tempfile
 import time
@@ -15,71 +16,94 @@ from typing import Any
 
 import click
 
-from agentchat.reader import Router
+from agentchat.errors import AgentchatError
+from agentchat.progress import no_progress
+from agentchat.reader import Reading, Router
 from agentchat.reader.convert import write_gguf
 from agentchat.reader.download import download_base
-from agentchat.calls import Call
-from agentchat.locations import WEIGHTS
-from agentchat.progress import no_progress
+
+MESSAGES = Path(__file__).with_name("router_messages.jsonl")
+UNORDERED = ("keep", "drop", "redo", "figures", "between")
+WORDS = ("motor", "propeller", "battery", "query", "value")
 
 
-def same(given: Any, wanted: Any) -> bool:
+def same(given: Any, wanted: Any, name: str = "") -> bool:
     if isinstance(given, dict) and isinstance(wanted, dict):
-        return given.keys() == wanted.keys() and all(same(given[key], wanted[key]) for key in given)
+        return given.keys() == wanted.keys() and all(same(given[key], wanted[key], key) for key in given)
+    if isinstance(given, list) and isinstance(wanted, list):
+        if name in UNORDERED:
+            return sorted(given) == sorted(wanted)
+        return len(given) == len(wanted) and all(map(same, given, wanted))
     if isinstance(given, int | float) and isinstance(wanted, int | float):
         return math.isclose(given, wanted, rel_tol=1e-3)
+    if isinstance(given, str) and isinstance(wanted, str) and name in WORDS:
+        return re.findall(r"[a-z]+|[\d.]+", given.lower()) == re.findall(r"[a-z]+|[\d.]+", wanted.lower())
     return given == wanted
 
 
-def is_right(call: Call | None, request: dict[str, Any]) -> bool:
-    return call is not None and any(
-        call.tool == answer["tool"] and same(call.arguments, answer["arguments"])
-        for answer in (request, *request.get("also", []))
-    )
+def has_right_calls(reading: Reading, case: dict[str, Any]) -> bool:
+    calls = [{"tool": call.tool, "arguments": call.arguments} for call in reading.calls]
+    if "calls" in case:
+        return any(same(calls, answer) for answer in (case["calls"], *case.get("also", [])))
+    # Sets with one call a message are older than these two arguments.
+    for call in calls:
+        call["arguments"] = {k: v for k, v in call["arguments"].items() if k not in ("figures", "extreme")}
+    answers = (case, *case.get("also", []))
+    return any(same(calls, [{"tool": one["tool"], "arguments": one["arguments"]}]) for one in answers)
 
 
-def measure(name: str, router: Router, requests: list[dict[str, Any]], show_errors: bool) -> None:
-    router.route("hello", False)  # A few-shot prompt is read once, and that is not counted.
-    seconds, outcomes, wrong_kinds = [], Counter[tuple[bool, bool]](), Counter[str]()
-    for request in requests:
+def outcome_of(reading: Reading, case: dict[str, Any]) -> str:
+    if reading.question:
+        return "asked"
+    if has_right_calls(reading, case) and bool(reading.ignored) == bool(case.get("ignored")):
+        return "right"
+    return "wrong, with a note" if reading.ignored else "silently wrong"
+
+
+def read_cases(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def measure(name: str, router: Router, cases: list[dict[str, Any]], show_errors: bool) -> None:
+    router.read("hello", False)  # A few-shot prompt is read once, and that is not counted.
+    seconds, outcomes = [], Counter[str]()
+    for case in cases:
         started = time.perf_counter()
-        routing = router.route(request["message"], request["has_design"])
+        try:
+            reading = router.read(case["message"], case["has_design"])
+        except AgentchatError as error:
+            reading = Reading([], ignored=[str(error)])
         seconds.append(time.perf_counter() - started)
-        right = is_right(routing.call, request)
-        outcomes[right, routing.doubt is not None] += 1
-        if not right:
-            wrong_kinds[request["kind"]] += 1
-        if show_errors and (routing.doubt or not right):
-            verdict = "right" if right else "WRONG"
-            print(
-                f"{verdict} {routing.confidence:.2f} {request['message']}\n"
-                f"    {routing.call or routing.doubt}"
-            )
-    total = len(requests) - wrong_kinds.total()
-    print(f"{name}: {total} of {len(requests)} right ({total / len(requests):.1%})")
-    print(f"  asked first about {outcomes[True, True]} right and {outcomes[False, True]} wrong readings")
-    print(f"  wrong, by kind: {dict(wrong_kinds.most_common())}")
-    print(
-        f"  median {statistics.median(seconds) * 1000:.0f} ms, mean {statistics.mean(seconds) * 1000:.0f} ms"
-    )
+        outcomes[outcome := outcome_of(reading, case)] += 1
+        if show_errors and outcome != "right":
+            wanted = case.get("calls") or [case]
+            print(f"{outcome}: {case['message']}")
+            print("    read  ", *(f"{call.tool} {call.arguments}" for call in reading.calls), reading.ignored)
+            print("    wanted", *(f"{call['tool']} {call['arguments']}" for call in wanted), case.get("ignored", ""))
+            if reading.question:
+                print("    asked ", reading.question.text)
+    shares = ", ".join(f"{outcome} {count} ({count / len(cases):.1%})" for outcome, count in outcomes.most_common())
+    print(f"{name}, {len(cases)} messages: {shares}; median {statistics.median(seconds) * 1000:.0f} ms")
 
 
 @click.command(help=__doc__)
-@click.argument("path", type=Path, default=Path(__file__).with_name("router_dev.jsonl"))
-@click.option("--adapter", type=Path, default=WEIGHTS / "router")
-@click.option(
-    "--against", type=click.Choice(["135M", "360M"]), help="Also this base with the few-shot prompt."
-)
-@click.option("--first", type=int, help="Only this many requests.")
-@click.option("--errors", is_flag=True, help="Show the wrong and the doubted readings.")
-def main(path: Path, adapter: Path, against: str | None, first: int | None, errors: bool) -> None:
-    requests = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()][:first]
-    measure("tuned router", Router.load(adapter=adapter), requests, errors)
+@click.argument("paths", type=Path, nargs=-1)
+@click.option("--adapter", type=Path)
+@click.option("--against", type=click.Choice(["135M", "360M", "1.7B"]), help="Also this SmolLM2, as with --llm.")
+@click.option("--every", type=click.IntRange(1), default=1, help="Only every so many messages.")
+@click.option("--errors", is_flag=True, help="Show each message that was not read exactly.")
+def main(paths: tuple[Path, ...], adapter: Path | None, against: str | None, every: int, errors: bool) -> None:
+    sets = {path.name: read_cases(path)[::every] for path in paths or [MESSAGES]}
+    router = Router.load(adapter=adapter)
+    for name, cases in sets.items():
+        measure(name, router, cases, errors)
     if against:
         with tempfile.TemporaryDirectory() as folder:
             base = download_base(f"HuggingFaceTB/SmolLM2-{against}-Instruct", no_progress)
             write_gguf(base, None, Path(folder, "base.gguf"), no_progress)
-            measure(f"{against}, few-shot", Router.load(Path(folder, "base.gguf")), requests, errors)
+            router = Router.load(Path(folder, "base.gguf"))
+            for name, cases in sets.items():
+                measure(f"{name} with {against}", router, cases, errors)
 
 
 if __name__ == "__main__":

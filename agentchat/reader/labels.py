@@ -112,7 +112,7 @@ _STEPS: dict[str, tuple[str, list[Label]]] = {
         "sweep_design",
         [*_labels("payload battery prop motor speed altitude wind temperature", "ask"), _DESIGN],
     ),
-    "tradeoff": ("explore_tradeoff", [*_labels(FIGURE_NAMES, "ask"), *_BOUNDS, *_CONDITIONS]),
+    "tradeoff": ("explore_tradeoff", [*_labels(FIGURE_NAMES, "ask"), *_BOUNDS, *_CONDITIONS, *_BUILD]),
     "fill": ("fill_masks", [*_labels("motor prop battery fuselage arm", "ask"), _DESIGN]),
     "lookup": ("lookup_component", [Label("query")]),
     "compare": ("compare_designs", [_DESIGN, Label("design", "between"), Label("all")]),

@@ -78,9 +78,11 @@ class Network(nn.Module):
         message = (positions == 0).cumsum(1)
         # The start token sees only itself, as it does in `Engine.states_of`.
         sees = (message[:, :, None] == message[:, None, :]) & ((positions[:, :, None] > 0) | (positions[:, None, :] == 0))
+        group = self.config["num_attention_heads"] // self.config["num_key_value_heads"]
+        hidden = torch.where(sees, 0, -torch.inf).to(self.dtype).repeat(1, group, 1)[:, None]
         turns = self._turns(positions)
         for layer, (attention_norm, mlp_norm) in zip(self.layers, self.norms, strict=True):
-            mixed = self._attend(layer["attention_in"](self._normed(states, attention_norm)), turns, sees)
+            mixed = self._attend(layer["attention_in"](self._normed(states, attention_norm)), turns, hidden)
             states = states + layer["attention_out"](mixed)
             gate, value = layer["mlp_in"](self._normed(states, mlp_norm)).chunk(2, -1)
             states = states + layer["mlp_out"](functional.silu(gate) * value)
@@ -96,11 +98,13 @@ class Network(nn.Module):
         cosines, sines = angles.cos().to(self.dtype), angles.sin().to(self.dtype)
         return torch.cat([cosines, cosines], -1), torch.cat([-sines, sines], -1)
 
-    def _attend(self, projected: Tensor, turns: tuple[Tensor, Tensor], sees: Tensor) -> Tensor:
+    def _attend(self, projected: Tensor, turns: tuple[Tensor, Tensor], hidden: Tensor) -> Tensor:
         heads, shared_heads = self.config["num_attention_heads"], self.config["num_key_value_heads"]
-        by_head = projected.view(*sees.shape[:2], heads + 2 * shared_heads, -1).transpose(1, 2)
+        by_head = projected.view(len(hidden), hidden.shape[-1], heads + 2 * shared_heads, -1).transpose(1, 2)
         turning, values = by_head.split([heads + shared_heads, shared_heads], 1)
         turned = turning * turns[0] + turning.roll(turning.shape[-1] // 2, -1) * turns[1]
         queries, keys = turned.split([heads, shared_heads], 1)
-        mixed = functional.scaled_dot_product_attention(queries, keys, values, sees[:, None], enable_gqa=True)
-        return mixed.transpose(1, 2).reshape(len(projected), -1)
+        # Plain products, as the fused attention is three times slower in bfloat16 on a CPU.
+        grouped = (queries * queries.shape[-1] ** -0.5).reshape(len(keys), shared_heads, -1, keys.shape[-1])
+        mixed = (grouped @ keys.mT + hidden).softmax(-1) @ values
+        return mixed.view(queries.shape).transpose(1, 2).reshape(len(projected), -1)
