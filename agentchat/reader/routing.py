@@ -1,7 +1,7 @@
 """The router: the model labels a message's words, and code makes calls of them, or a question."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
@@ -28,6 +28,7 @@ class Reading:
     ignored: list[str] = field(default_factory=list)  # The user's words for what no argument can hold.
     question: Question | None = None
     wants_nothing: bool = False  # "Thanks" or "don't undo": `help`, but with no need for its text.
+    is_answer: bool = False  # The message answered the question before it.
 
 
 class Labeller(Protocol):
@@ -68,7 +69,7 @@ class Router:
         if not re.search(r"\w", message):
             return Reading([Call("help")])
         if asked and (answered := self._read_answer(message, has_design, asked)):
-            return answered
+            return replace(answered, is_answer=True)
         return self._read_afresh(message.strip(), has_design)
 
     def _read_afresh(self, message: str, has_design: bool) -> Reading:
