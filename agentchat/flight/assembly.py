@@ -23,7 +23,7 @@ from agentchat.flight.pieces import (
     point_cloud_mm,
     widest_extent_mm,
 )
-from agentchat.flight.placement import Placement
+from agentchat.flight.placement import Placement, Rotor
 from agentchat.flight.result import Collision
 from agentchat.parts.records import Battery
 
@@ -107,7 +107,13 @@ class Assembly:
             )
         ]
 
-    @property
+    def rotor_name(self, rotor: Rotor) -> str:
+        """As "front left", or "front left, lower"."""
+        x_mm, y_mm, _ = rotor.position_mm
+        words = _side_words(x_mm, y_mm).strip()
+        return f"{words}, {rotor.side}" if rotor.side in ("upper", "lower") else words
+
+    @cached_property
     def battery_count(self) -> int:
         return sum(part.kind == BATTERY for part in self.placement.parts)
 

@@ -18,8 +18,12 @@ class Rotor(NamedTuple):
     propeller: Propeller
     position_mm: Vector
     thrust_axis: Vector
-    side: str  # the class of its socket in AircraftVerse's grammar, or else "upper", "lower" or "pusher"
+    side: str  # its socket's class in AircraftVerse's grammar, or "single", "upper", "lower" or "pusher"
     spin: float = 0.0  # 1 is anticlockwise seen from where it pulls. Each world has its own rule
+
+    @property
+    def spin_name(self) -> str:
+        return "CCW" if self.spin > 0 else "CW"
 
 
 class Wing(NamedTuple):

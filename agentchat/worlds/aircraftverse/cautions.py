@@ -2,11 +2,11 @@
 
 from agentchat.design.grammar import ARM, WING_CHORDS, WING_SPAN, Tree
 from agentchat.flight.assembly import Assembly
+from agentchat.flight.cautions import collision_warning
 from agentchat.flight.pieces import TUBE
-from agentchat.flight.result import Collision
 from agentchat.parts.records import Motor
 from agentchat.worlds.aircraftverse.components import TUBE_KG_PER_MM
-from agentchat.worlds.aircraftverse.reasons import NAMED_AT_MOST, listed
+from agentchat.worlds.aircraftverse.reasons import listed
 
 # The extremes of AircraftVerse.
 HEAVIEST_KG = 36
@@ -21,24 +21,9 @@ def overvolted_motors(assembly: Assembly) -> list[Motor]:
     return [motor for motor in motors if motor.max_cells < assembly.battery.cells]
 
 
-def _describe(assembly: Assembly, collision: Collision) -> str:
-    pair = f"the {collision.first_name} and the {collision.second_name}"
-    if collision.cause:
-        return f"{pair} ({collision.cause})"
-    overlap_mm = assembly.disc_overlap_mm(collision)
-    return f"{pair} overlap" + (f" by {max(overlap_mm, 1):,.0f} mm" if overlap_mm is not None else "")
-
-
 def _interferences(assembly: Assembly) -> list[str]:
-    avoidable = [collision for collision in assembly.collisions if not collision.own_mounting]
-    warnings = []
-    if count := len(avoidable):
-        discs = {rotor.part for rotor in assembly.rotors}  # the worst in practice, so they are named first
-        avoidable.sort(key=lambda collision: -(collision.first in discs) - (collision.second in discs))
-        named = "; ".join(_describe(assembly, collision) for collision in avoidable[:NAMED_AT_MOST])
-        rest = f"; and {count - NAMED_AT_MOST} more" if count > NAMED_AT_MOST else ""
-        warnings.append(f"Parts collide, which the simulator ignores in flight: {named}{rest}.")
-    if count < len(assembly.collisions):
+    warnings = collision_warning(assembly, "Parts collide, which the simulator ignores in flight")
+    if any(collision.own_mounting for collision in assembly.collisions):
         warnings.append(
             "Each wing counts one interference with its own servo, which no winged design avoids."
         )

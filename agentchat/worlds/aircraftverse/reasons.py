@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from agentchat.flight.cautions import NAMED_AT_MOST
 from agentchat.flight.forces import GRAVITY_MPS2
 from agentchat.flight.trim import TOLERANCE
 from agentchat.worlds.aircraftverse.envelope import Envelope
@@ -11,7 +12,6 @@ from agentchat.worlds.aircraftverse.forces import TOP_SPEED_MPS
 AXIS_WORDS = ("its lengthwise forces", "its sideways thrust", "its weight", "roll", "pitch", "yaw")
 FIRST_TURNING_AXIS = 3
 AT_LIMIT = 0.99
-NAMED_AT_MOST = 3
 
 
 def reasons_for(envelope: Envelope, hovers: bool, top_speed_mps: float, p_flies: float) -> list[str]:

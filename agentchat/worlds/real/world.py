@@ -9,6 +9,7 @@ from agentchat.design.grammar import REAL, Tree, world_name
 from agentchat.flight.world import Flight, World
 from agentchat.locations import WEIGHTS
 from agentchat.parts.catalogue import aircraftverse_in_real_air, real_catalogue
+from agentchat.worlds.real.fit import load_fit
 
 if TYPE_CHECKING:
     from agentchat.flight.assembly import Assembly
@@ -26,7 +27,7 @@ class RealWorld(World):
         from agentchat.worlds.real.spins import alternate
 
         if world_name(tree) == REAL:
-            assembly = assemble(tree, self.catalogue_for(tree), self.folder, payload_kg)
+            assembly = assemble(tree, self.catalogue_for(tree), load_fit(self.folder), payload_kg)
         else:
             assembly = simulator_body.assemble(tree, aircraftverse_in_real_air(), payload_kg)
         assembly.rotors[:] = alternate(assembly.rotors)

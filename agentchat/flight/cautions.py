@@ -1,0 +1,27 @@
+"""Collisions, in words."""
+
+from agentchat.flight.assembly import Assembly
+from agentchat.flight.result import Collision
+
+NAMED_AT_MOST = 3
+
+
+def collision_warning(assembly: Assembly, opening: str) -> list[str]:
+    """One sentence on the collisions that could be avoided, if there are any."""
+    avoidable = [collision for collision in assembly.collisions if not collision.own_mounting]
+    if not avoidable:
+        return []
+    discs = {rotor.part for rotor in assembly.rotors}  # the worst in practice, so they are named first
+    avoidable.sort(key=lambda collision: -len(discs & {collision.first, collision.second}))
+    named = [_describe(assembly, collision) for collision in avoidable[:NAMED_AT_MOST]]
+    if len(avoidable) > NAMED_AT_MOST:
+        named.append(f"and {len(avoidable) - NAMED_AT_MOST} more")
+    return [f"{opening}: {'; '.join(named)}."]
+
+
+def _describe(assembly: Assembly, collision: Collision) -> str:
+    pair = f"the {collision.first_name} and the {collision.second_name}"
+    if collision.cause:
+        return f"{pair} ({collision.cause})"
+    overlap_mm = assembly.disc_overlap_mm(collision)
+    return f"{pair} overlap" + (f" by {max(overlap_mm, 1):,.0f} mm" if overlap_mm is not None else "")
