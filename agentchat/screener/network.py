@@ -12,13 +12,14 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import nn
 
-from agentchat.agent.values import Valued, is_written, standard_scores
-from agentchat.design.grammar import NODES, Child, Number, Tree
-from agentchat.parts.records import AIRFOILS, CATALOGUE, SERVOS
+from agentchat.agent.values import Valued, is_written
+from agentchat.agent.vocabulary import Vocabulary, attributes_of
+from agentchat.design.grammar import NODE_TYPES, PART_FIELDS, Child, Number, Tree
 from agentchat.design.tree import slots
 from agentchat.errors import AgentchatError
 from agentchat.locations import WEIGHTS
 from agentchat.machine import allowed_cpus
+from agentchat.parts.catalogue import AIRFOILS, SERVOS, aircraftverse_catalogue
 
 FORMAT_VERSION = 1
 SHIPPED = WEIGHTS / "screener"
@@ -57,29 +58,38 @@ def pairs(tree: Tree) -> list[tuple[str, str, float]]:
     return found
 
 
-def new_vocabulary(trees: Sequence[Tree]) -> list[str]:
-    """Every key in the trees, and every value that the grammar has."""
+def new_screener(trees: Sequence[Tree], shape: Shape) -> "Screener":
+    """It knows every key in the trees, and every value that the simulator's world has."""
     words = {word for tree in trees for key, value, _ in pairs(tree) for word in (key, value)}
-    words |= {*NODES, *AIRFOILS, *SERVOS, *(name for parts in CATALOGUE.values() for name in parts)}
-    return ["", *sorted(words - {""})]
+    words |= {*NODE_TYPES["hub"], *NODE_TYPES["segment"], *NODE_TYPES["fuselage"], *AIRFOILS, *SERVOS}
+    words |= {part.name for part in aircraftverse_catalogue()}
+    vocabulary = ["", *sorted(words - {""})]
+    known, blocks = _known_parts(vocabulary), []
+    for kind, names in known.parts.items():
+        logs = known.part_logs(kind)
+        scores = dict(zip(names, (logs - logs.mean(axis=0)) / (logs.std(axis=0) + 0.05), strict=True))
+        blocks.append([scores.get(word, np.zeros(logs.shape[1])) for word in vocabulary])
+    return Screener(vocabulary, torch.from_numpy(np.hstack(blocks)).float(), shape)
 
 
-def _attributes(vocabulary: list[str]) -> torch.Tensor:
-    """[word, attribute]: a part's catalogue constants as standard scores of their logarithms."""
-    blocks = []
-    for kind, parts in CATALOGUE.items():
-        scores = standard_scores(kind)
-        by_name = dict(zip(parts, scores, strict=True))
-        blocks.append([by_name.get(word, np.zeros(scores.shape[1])) for word in vocabulary])
-    return torch.from_numpy(np.hstack(blocks)).float()
+def _known_parts(words: Sequence[str]) -> Vocabulary:
+    catalogue = aircraftverse_catalogue()
+    parts = {
+        kind: {word: attributes_of(kind, catalogue.of(kind)[word]) for word in words if word in catalogue.of(kind)}
+        for kind in PART_FIELDS
+    }
+    return Vocabulary(parts=parts)
 
 
 class Screener(nn.Module):
-    def __init__(self, vocabulary: list[str], shape: Shape, threshold: float = 0.5) -> None:
+    def __init__(self, vocabulary: list[str], attributes: torch.Tensor, shape: Shape, threshold: float = 0.5) -> None:
+        """`attributes` is [word, attribute]. It is saved with the weights, so a new part changes neither."""
         super().__init__()
         self.vocabulary, self.shape, self.threshold = vocabulary, shape, threshold
-        self._ids = {word: index for index, word in enumerate(vocabulary)}
-        self.register_buffer("attributes", _attributes(vocabulary))
+        self._ids, known = {word: index for index, word in enumerate(vocabulary)}, _known_parts(vocabulary)
+        for part in aircraftverse_catalogue():  # one that is newer than the model is read as its nearest
+            self._ids[part.name] = self._ids[known.stand_in(part.kind, part)]
+        self.register_buffer("attributes", attributes)
         # A linear layer over the paper's one-hot key, one-hot value, attributes and float, in three pieces.
         self.one_hot = nn.Embedding(len(vocabulary), shape.width)
         self.from_attributes = nn.Linear(self.attributes.shape[1], shape.width)
@@ -141,7 +151,8 @@ class Screener(nn.Module):
                 about: dict[str, Any] = json.loads(file.metadata()["screener"])
                 if about["format_version"] > FORMAT_VERSION:
                     raise ValueError("it was trained by a newer agentchat")
-                screener = cls(about["vocabulary"], Shape(*about["shape"]), about["threshold"])
+                attributes = file.get_tensor("attributes").float()
+                screener = cls(about["vocabulary"], attributes, Shape(*about["shape"]), about["threshold"])
                 screener.load_state_dict({name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118
         except Exception as error:  # each library has its own kinds for a damaged file
             raise AgentchatError(f"cannot load the screener {path}: {error}") from None

@@ -10,13 +10,15 @@ import torch
 from sklearn.metrics import precision_recall_curve
 from torch import nn
 
-from agentchat import flight
 from agentchat.agent.tasks import Sample
 from agentchat.agent.training.muon import Muon
+from agentchat.design.grammar import AIRCRAFTVERSE
 from agentchat.design.sampling import sample_tree
 from agentchat.errors import AgentchatError
 from agentchat.progress import Progress
-from agentchat.screener.network import SHAPES, Screener, like_lengths, new_vocabulary
+from agentchat.screener.network import SHAPES, Screener, like_lengths, new_screener
+from agentchat.screener.screening import may_hover
+from agentchat.worlds import world_named
 
 BATCH_DESIGNS = 256
 TOKENS_AT_ONCE = 1500
@@ -37,10 +39,10 @@ class Settings(NamedTuple):
 def train(samples: Iterable[Sample], settings: Settings, progress: Progress) -> Screener:
     torch.manual_seed(settings.seed)
     random = Random(settings.seed)
-    vocabulary = new_vocabulary([sample_tree(random) for _ in range(VOCABULARY_TREES)])
-    screener = Screener(vocabulary, SHAPES[settings.shape]).to("cuda" if torch.cuda.is_available() else "cpu")
+    screener = new_screener([sample_tree(random) for _ in range(VOCABULARY_TREES)], SHAPES[settings.shape])
+    screener.to("cuda" if torch.cuda.is_available() else "cpu")
     rows, answers = [], []
-    for design, figures, _ in samples:
+    for design, figures, *_ in samples:
         rows.append(screener.encode(design))
         answers.append(
             (
@@ -93,7 +95,7 @@ def choose_threshold(screener: Screener, count: int, seed: int) -> tuple[float, 
     """
     random = Random(f"{seed} threshold")
     trees = [sample_tree(random) for _ in range(count)]
-    hovers = [flight.check_hover(tree).hovers and flight.evaluate(tree).p_flies > 0.5 for tree in trees]
+    hovers = [may_hover(flight) and flight.flies for flight in map(world_named(AIRCRAFTVERSE).fly, trees)]
     precisions, recalls, thresholds = precision_recall_curve(hovers, screener.chances(trees))
     best = int(np.argmax(precisions[:-1] >= min(WANTED_PRECISION, precisions[:-1].max())))
     screener.threshold = float(thresholds[best])
