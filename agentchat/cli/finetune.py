@@ -49,7 +49,7 @@ def finetune(out: Path, resume: bool, overwrite: bool, checkpoint_every: int | N
     """
     from agentchat.agent.training.finetune import Run
     from agentchat.agent.training.run_folder import Job
-    from agentchat.designer.training_set import training_samples
+    from agentchat.designer.training_set import agent_samples
 
     settings |= {name: str(settings[name]) for name in ("data", "val") if settings[name]}
     job = Job(**settings)
@@ -57,6 +57,6 @@ def finetune(out: Path, resume: bool, overwrite: bool, checkpoint_every: int | N
         run = Run(out, common.tell, progress)
 
         def make_samples(job: Job, count: int) -> Any:
-            return training_samples(job.data, job.val, count, job.seed or 0, run.progress)
+            return agent_samples(job.data, job.val, job.world, count, job.seed or 0, run.progress)
 
         run.train(job, make_samples, resume, overwrite, checkpoint_every)

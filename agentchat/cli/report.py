@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from agentchat.cli import common
+from agentchat.design.grammar import AIRCRAFTVERSE, world_name
 from agentchat.errors import AgentchatError
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     help="Save predicted against true as a new image.",
 )
 @common.model_option
+@common.fit_option
 @common.screener_option
 @common.json_option
 def report(
@@ -38,6 +40,7 @@ def report(
     shorter_half: bool,
     plots: Path | None,
     model: Path | None,
+    fit: Path | None,
     screener: Path | None,
     as_json: bool,
 ) -> None:
@@ -58,6 +61,8 @@ def report(
             f"{plots} already exists" if plots.exists() else "the screener has no figures to plot"
         )
     records = list(labelled([data]))
+    if any(world_name(record.design) != AIRCRAFTVERSE for record in records):
+        raise AgentchatError(f"report compares with AircraftVerse's simulator, but {data} holds a real design")
     if shorter_half:
         lengths = [len(json.dumps(record.design)) for record in records]
         longest = statistics.median(lengths)
@@ -65,7 +70,7 @@ def report(
     if engine == "transformer":
         _report_screener(records, screener, as_json)
     else:
-        _report_figures(records, engine, model, plots, as_json)
+        _report_figures(records, engine, model, fit, plots, as_json)
 
 
 def _report_screener(records: list["Labelled"], folder: Path | None, as_json: bool) -> None:
@@ -80,15 +85,16 @@ def _report_screener(records: list["Labelled"], folder: Path | None, as_json: bo
 
 
 def _report_figures(
-    records: list["Labelled"], engine: str, model: Path | None, plots: Path | None, as_json: bool
+    records: list["Labelled"], engine: str, model: Path | None, fit: Path | None, plots: Path | None, as_json: bool
 ) -> None:
     from agentchat.api.evaluating import Evaluator
     from agentchat.api.models import designer
     from agentchat.worlds.aircraftverse.accuracy import accuracy
     from agentchat.machine import batches
     from agentchat.views.accuracy import accuracy_view, save_plots, tasks_view
+    from agentchat.worlds import world_named
 
-    evaluator = Evaluator(engine, model=model)
+    evaluator = Evaluator(engine, AIRCRAFTVERSE, model, fit)
     trees, results = [record.design for record in records], []
     with common.progress_bar() as progress:
         for batch in batches(trees, evaluator.batch_size):
@@ -98,7 +104,7 @@ def _report_figures(
         if engine == "agent":
             from agentchat.agent.scoring import task_scores
 
-            scores |= task_scores(designer(model).agent(), trees, progress)
+            scores |= task_scores(designer(model).agent(), world_named(AIRCRAFTVERSE, fit), trees, progress)
     if as_json:
         common.print_json(scores)
     else:

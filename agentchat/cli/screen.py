@@ -14,10 +14,11 @@ from agentchat.cli import common
     "--filter", "name", type=click.Choice(["flight", "transformer"]), default="flight", show_default=True
 )
 @common.screener_option
+@common.fit_option
 @common.seed_option
 @common.json_option
-def screen(count: int, name: str, screener: Path | None, seed: int | None, as_json: bool) -> None:
-    """Sample designs from the grammar, and print those expected to hover.
+def screen(count: int, name: str, screener: Path | None, fit: Path | None, seed: int | None, as_json: bool) -> None:
+    """Sample designs from the grammar, and print those that AircraftVerse's simulator would let hover.
 
     Their figures are the flight model's, whichever filter kept them. A summary goes to standard error.
 
@@ -33,7 +34,7 @@ def screen(count: int, name: str, screener: Path | None, seed: int | None, as_js
     variety: dict[str, Counter[float]] = {"propellers": Counter(), "wings": Counter()}
     sampled = kept = hovering = 0
     with common.progress_bar() as progress:
-        for size, results in screened(count, name, seed, screener):
+        for size, results in screened(count, name, seed, screener, fit):
             sampled, kept = sampled + size, kept + len(results)
             progress(f"Kept {kept:,} of {sampled:,}", sampled / count)
             for result in results:

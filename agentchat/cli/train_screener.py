@@ -5,7 +5,6 @@ import click
 from agentchat.cli import common
 from agentchat.out_folders import replacing
 
-MIX = ("random", "varied", "varied", "varied", "varied")
 MOST_THRESHOLD_SAMPLES = 10_000
 
 
@@ -49,11 +48,11 @@ def train_screener(
     Example:
       agentchat train-screener --data train.jsonl.gz --val val.jsonl.gz --out my_screener
     """
-    from agentchat.designer.training_set import training_samples
+    from agentchat.designer.training_set import screener_samples
     from agentchat.screener import training
 
     with replacing(out, "train-screener", overwrite) as folder, common.progress_bar() as progress:
-        samples, held = training_samples(data, val, synthetic, seed or 0, progress, MIX)
+        samples, held = screener_samples(data, val, synthetic, seed or 0, progress)
         screener = training.train(samples, training.Settings(steps, shape, optimizer, seed or 0), progress)
         progress("Choosing the threshold", None)
         precision, recall = training.choose_threshold(

@@ -1,151 +1,135 @@
-"""Designs for AGENT to learn from: the user's labelled ones, and new ones that the flight model labels."""
+"""Designs for AGENT to learn from: the user's labelled ones, and new ones that the flight models label."""
 
 import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
-
-from agentchat import flight
+from agentchat.agent.measures import design_numbers
 from agentchat.agent.tasks import Sample
+from agentchat.agent.values import ESTIMATED_FIELDS, WISH_FIELDS
 from agentchat.dataset.splits import train_and_val
-from agentchat.design.fuselage import LAYOUTS, fitted_body
-from agentchat.design.grammar import BODY, MOTOR_TYPE, Number, Tree
-from agentchat.design.sampling import BATTERY_NAMES, sample_tree, sample_value
+from agentchat.design.figures import FIGURES
+from agentchat.design.grammar import AIRCRAFTVERSE, COAXIAL_ARM, REAL, WORLD_NAMES, Tree, world_name
+from agentchat.design.sampling import sample_tree
 from agentchat.design.sources import Labelled, labelled
-from agentchat.design.tree import TreePath, counts, replaced, slots, value_at
-from agentchat.designer.cost import Cost
-from agentchat.designer.request import Bound, Request
-from agentchat.designer.search import standard_starts
-from agentchat.designer.shaping import EVERYTHING
-from agentchat.designer.soundness import LEAST_P_FLIES, faults
-from agentchat.designer.tuning import Tuner
-from agentchat.flight.result import Result
+from agentchat.design.tree import leaves
+from agentchat.designer.made_up import random_conditions, tuned_flights, varied
+from agentchat.flight.world import Flight
 from agentchat.machine import in_parallel
 from agentchat.progress import Progress
-from agentchat.worlds.aircraftverse.envelope import Envelope
-from agentchat.worlds.aircraftverse.world import SHIPPED
+from agentchat.worlds import world_named, world_of
 
 CHUNK = 250
-# What each chunk in turn holds: designs tuned to be sound, variations on those given, or random ones.
-AGENT_MIX = ("tuned", "random", *["varied"] * 4, "tuned", *["varied"] * 5)
-MADE_UP_CHECKS = 1000
-ROTOR_COUNTS = (4, 6, 8, 5, 7, 4, 6, 8, 5, 7, 4, 6, 9, 10, 12)
-WINGED_EVERY = 7
-HOVER_RANGE_S = (30, 2000)
+# What each chunk in turn holds: designs tuned to be sound, variations on those or on the ones given, or random ones.
+AGENT_MIX = {
+    AIRCRAFTVERSE: ("tuned", "random", "varied", "varied", "varied", "varied"),
+    REAL: ("tuned", "varied", "tuned", "tuned"),
+}
+SCREENER_MIX = {AIRCRAFTVERSE: ("random", "varied", "varied", "varied", "varied")}
+CONDITIONS_CHANCE = 0.25  # that a variation for AGENT is flown in other conditions than its own
+MOST_CHECKS = 1000  # made up in each world, where there are no labelled designs to validate with
+LEAST_P_FLIES = 0.8
 
 
-def training_samples(
+class _Chunk(NamedTuple):
+    seed: str
+    world: str
+    kind: str
+    like: list[Tree] = []  # to vary
+    conditions_chance: float = 0.0
+
+
+def agent_samples(
+    data: str | None, val: str | None, world: str | None, count: int, seed: int, progress: Progress
+) -> tuple[Iterator[Sample], Iterator[Sample]]:
+    """Samples to train on, with about `count` new ones among them, and samples to validate with."""
+    worlds = [world] if world else WORLD_NAMES
+    mix = {name: AGENT_MIX[name] for name in worlds}
+    return _samples(data, val, mix, CONDITIONS_CHANCE, count, seed, progress)
+
+
+def screener_samples(
+    data: Path | None, val: Path | None, count: int, seed: int, progress: Progress
+) -> tuple[Iterator[Sample], Iterator[Sample]]:
+    return _samples(data, val, SCREENER_MIX, 0.0, count, seed, progress)
+
+
+def _samples(
     data: str | Path | None,
     val: str | Path | None,
+    mix: dict[str, tuple[str, ...]],
+    conditions_chance: float,
     count: int,
     seed: int,
     progress: Progress,
-    mix: Sequence[str] = AGENT_MIX,
 ) -> tuple[Iterator[Sample], Iterator[Sample]]:
-    """Samples to train on, with about `count` new ones among them, and samples to validate with."""
     progress("Reading the labelled designs", None)
     if data:
         train, held = train_and_val(Path(data), Path(val) if val else None)
     else:
         train, held = [], list(labelled([val] if val else []))
-    made = _make_samples(count, [record.design for record in train], mix, seed, progress)
-    checks: Iterator[Sample] = map(_from_labelled, held)
-    if not (data or val):
-        random = Random(f"{seed} validation")
-        checks = (_labelled(sample_tree(random)) for _ in range(MADE_UP_CHECKS))
-    return itertools.chain(map(_from_labelled, train), made), checks
+    random, chunks, checks = Random(seed), [], []
+    like = {name: [r.design for r in train if world_name(r.design) == name] for name in mix}
+    # The worlds take turns, so that even a few chunks hold both.
+    turns = [(name, kinds[index]) for index in range(max(map(len, mix.values()))) for name, kinds in mix.items() if index < len(kinds)]
+    for first, (world, kind) in zip(range(0, count, CHUNK), itertools.cycle(turns)):
+        trees = random.choices(like[world], k=CHUNK) if like[world] and kind == "varied" else []
+        chunks.append(_Chunk(f"{seed} {first}", world, kind, trees, conditions_chance))
+    for world in mix:
+        if count and not any(world_name(record.design) == world for record in held):
+            kind = "varied" if world == REAL else "random"
+            checks += [_Chunk(f"{seed} check {n}", world, kind) for n in range(0, min(count // 4, MOST_CHECKS), CHUNK)]
+    return (
+        itertools.chain(map(_from_labelled, train), _made(chunks, progress)),
+        itertools.chain(map(_from_labelled, held), _made(checks, progress)),
+    )
+
+
+def _made(chunks: Sequence[_Chunk], progress: Progress) -> Iterator[Sample]:
+    for done, samples in enumerate(in_parallel(_make_chunk, chunks), 1):
+        progress("Labelling designs with the flight model", done / len(chunks))
+        yield from samples
+
+
+def _make_chunk(chunk: _Chunk) -> list[Sample]:
+    random, world = Random(chunk.seed), world_named(chunk.world)
+    if chunk.kind == "tuned":
+        return [sample_of(flight) for flight in tuned_flights(world, random, CHUNK)]
+    if chunk.like:
+        like = chunk.like
+    elif chunk.world == REAL:  # its grammar has no sampler, since nearly every draw of parts would be absurd
+        like = [flight.tree for flight in tuned_flights(world, random, CHUNK // 5)]
+    else:
+        return [sample_of(world.fly(sample_tree(random))) for _ in range(CHUNK)]
+    samples = []
+    for original in itertools.islice(itertools.cycle(like), CHUNK):
+        flight = world.fly(varied(world, original, like, random))
+        if random.random() < chunk.conditions_chance:
+            flight = world.fly(flight.tree, random_conditions(flight.assembly.mass_kg, random))
+        samples.append(sample_of(flight))
+    return samples
+
+
+def sample_of(flight: Flight) -> Sample:
+    is_sound = not flight.faults and flight.p_flies >= LEAST_P_FLIES
+    names = WISH_FIELDS.keys() & FIGURES.keys() if is_sound else ESTIMATED_FIELDS  # the rest are only wished for
+    figures = {name: flight.figure(name) for name in sorted(names)}
+    if any(value == COAXIAL_ARM for _, value in leaves(flight.tree["hub"])):
+        figures["coaxial"] = 1
+    return Sample(flight.tree, figures, is_sound, flight.conditions.given(), _measures(flight))
 
 
 def _from_labelled(record: Labelled) -> Sample:
     """The user's results stand; the flight model only adds the figures that they lack."""
+    flight = world_of(record.design).fly(record.design)
+    figures = {name: flight.figure(name) for name in ESTIMATED_FIELDS if name not in record.figures}
     may_be_sound = record.figures["interferences"] == 0 and record.figures["hover_time_s"] > 0
-    is_sound = may_be_sound and _is_sound(flight.evaluate(record.design))
-    return Sample(record.design, _build_figures(record.design) | record.figures, is_sound)
+    is_sound = may_be_sound and sample_of(flight).is_sound
+    return Sample(record.design, figures | record.figures, is_sound, flight.conditions.given(), _measures(flight))
 
 
-def _make_samples(
-    count: int, like: Sequence[Tree], mix: Sequence[str], seed: int, progress: Progress
-) -> Iterator[Sample]:
-    random, chunks, tuned = Random(seed), -(-count // CHUNK), itertools.count()
-    jobs = (
-        (
-            f"{seed} {index}",
-            next(tuned) if kind == "tuned" else None,
-            random.choices(like, k=CHUNK) if like and kind == "varied" else [],
-        )
-        for index, kind in zip(range(chunks), itertools.cycle(mix))
-    )
-    for done, chunk in enumerate(in_parallel(_make_chunk, jobs), 1):
-        progress("Labelling designs with the flight model", done / chunks)
-        yield from chunk
-
-
-def _make_chunk(job: tuple[str, int | None, list[Tree]]) -> list[Sample]:
-    seed, tuned_frame, like = job
-    random = Random(seed)
-    if tuned_frame is not None:
-        return [sample for sample in map(_labelled, _tuned(tuned_frame, random)) if sample.is_sound]
-    trees = [_varied(tree, like, random) for tree in like] or [sample_tree(random) for _ in range(CHUNK)]
-    return [_labelled(tree) for tree in trees]
-
-
-def _labelled(tree: Tree) -> Sample:
-    result = flight.evaluate(tree)
-    return Sample(tree, result.scores | _build_figures(tree), _is_sound(result))
-
-
-def _is_sound(result: Result) -> bool:
-    return not faults(result) and result.p_flies >= LEAST_P_FLIES
-
-
-def _build_figures(tree: Tree) -> dict[str, float]:
-    assembly = flight.assemble(tree)
-    thrust_to_weight = Envelope(assembly, SHIPPED).thrust_to_weight
-    return {
-        **counts(tree),
-        "mass_kg": assembly.mass_kg,
-        "span_mm": assembly.span_mm,
-        "thrust_to_weight": thrust_to_weight,
-    }
-
-
-def _varied(tree: Tree, donors: list[Tree], random: Random) -> Tree:
-    """The same frame with another battery, other designs' rotors and some new dimensions."""
-    changes: list[tuple[TreePath, Any]] = [
-        ((BODY.key,), fitted_body(random.choice(BATTERY_NAMES), random.choice(LAYOUTS), improved=False))
-    ]
-    for path, field, _, _ in slots(tree):
-        if field is MOTOR_TYPE and random.random() < 0.6:
-            donor = random.choice(donors)
-            if rotors := [
-                value_at(donor, slot.path[:-2]) for slot in slots(donor) if slot.field is MOTOR_TYPE
-            ]:
-                rotor = random.choice(rotors)
-                changes += [((*path[:-2], key), rotor[key]) for key in ("motor", "prop")]
-        elif isinstance(field, Number) and field.usual and random.random() < 0.4:
-            changes.append((path, sample_value(field, random)))
-    return replaced(tree, changes)
-
-
-def _tuned(number: int, random: Random) -> list[Tree]:
-    """One frame, with good powertrains for hover times across the whole range."""
-    wings = 2 * (number % WINGED_EVERY == WINGED_EVERY - 1)
-    cost = Cost(
-        Request({"propellers": Bound(ROTOR_COUNTS[number % len(ROTOR_COUNTS)]), "wings": Bound(wings)})
-    )
-    frame = standard_starts(cost)[random.random() < 0.2]
-    tuner = Tuner(frame, EVERYTHING, Cost(Request({"hover_time_s": Bound(min=0)})), may_shrink=True)
-    costs, hover_s = tuner.rough_costs(), tuner.pool.figures["hover_time_s"]
-    by_hover = np.argsort(hover_s)
-    trees = []
-    for wanted_s in np.geomspace(*HOVER_RANGE_S, CHUNK) * random.uniform(0.99, 1.01):
-        first, last = np.searchsorted(
-            hover_s, np.array([wanted_s / 1.02, wanted_s * 1.02], np.float32), sorter=by_hover
-        )
-        if len(near := by_hover[first:last]):
-            rank = int(len(near) ** (random.random() ** 2)) - 1  # mostly the best, now and then any
-            trees.append(tuner.build(tuner.parts_at(near[np.argpartition(costs[near], rank)[rank]])))
-    return trees
+def _measures(flight: Flight) -> list[float]:
+    numbers = design_numbers(flight.tree, flight.assembly, flight.conditions.payload_kg)
+    return numbers.astype(float).round(3).tolist()

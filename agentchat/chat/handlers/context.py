@@ -106,7 +106,7 @@ class Context:
     def guess(self, result: Result) -> dict[str, float]:
         """AGENT's own figures, if it knows the result's world."""
         agent, world = self.designer.agent(self.progress), self.designer.world(result.world)
-        if not agent.knows(world):
+        if not agent.knows(world, result.conditions):
             return {}
         (guess,) = agent.evaluate(world, [result.design], result.conditions)
         return {name: guess.scores[name] for name in GUESSED_FIGURES}
