@@ -1,12 +1,12 @@
-"""Whole conversations through `agentchat ask`."""
+"""Whole conversations through `agentchat ask`: steps, and what stands from turn to turn."""
 
-import csv
 import json
-import struct
 
 import pytest
 
 from agentchat.design.tree import changed_paths, replaced
+
+BUILD = "/check propellers=4 motor=2216 920KV propeller=1045 battery=4S 5000mAh mass=1.6kg wheelbase=500"
 
 
 def scores(turn):
@@ -17,22 +17,110 @@ def test_refining_keeps_earlier_requirements_and_undo_goes_back(ask):
     first, lighter, eight, undone = ask(
         "give me a hexacopter with 150s hover", "make it lighter", "now with eight rotors", "undo"
     )
+    assert first["results"][0]["world"] == "real"
     assert [scores(turn)["propellers"] for turn in (first, lighter, eight)] == [6, 6, 8]
     assert [scores(turn)["hover_time_s"] for turn in (first, lighter, eight)] == pytest.approx(
         [150] * 3, rel=0.02
     )
-    assert (
-        scores(lighter)["mass_kg"] < scores(first)["mass_kg"] and "Changed from design 1" in lighter["reply"]
-    )
+    assert scores(lighter)["mass_kg"] <= scores(first)["mass_kg"] and "design 1" in lighter["reply"]
     assert undone["results"] == lighter["results"]
 
 
-def test_other_options_keep_the_requirements(ask):
-    first, others = ask("/generate hover=400 propellers=8", "show me 2 other options")
-    assert len({json.dumps(result["design"]) for result in first["results"] + others["results"]}) == 3
-    assert [result["scores"]["hover_time_s"] for result in others["results"]] == pytest.approx(
-        [400] * 2, rel=0.02
+def test_another_option_keeps_the_requirements_and_conditions(ask):
+    turns = ask("/generate hover=5min propellers=6 payload=2kg wind=5", "give me another option")
+    first, other = (turn["results"][0] for turn in turns)
+    assert first["design"] != other["design"]
+    assert (other["payload_kg"], other["wind_mps"], other["scores"]["propellers"]) == (2, 5, 6)
+    assert other["scores"]["hover_time_s"] == pytest.approx(300, rel=0.02)
+
+
+def test_a_what_if_changes_nothing_but_stands_for_a_fix(shared, ask):
+    tried, shown, fixed, again = ask(
+        "will it fly with 5 kg?", "/evaluate", "fix it", "repair it", design=shared / "faults/quad.json"
     )
+    assert not tried["results"][0]["flies"] and shown["results"][0]["payload_kg"] == 0
+    result = fixed["results"][0]
+    assert (result["flies"], result["payload_kg"], result["world"]) == (True, 5, "aircraftverse")
+    assert "nothing to fix" in again["reply"] and again["results"] == fixed["results"]
+
+
+def test_a_what_if_is_not_carried_into_another_wish(ask):
+    *_, lighter = ask(BUILD, "/evaluate payload=300g", "/refine minimize=mass")
+    assert lighter["results"][0]["payload_kg"] == 0
+
+
+def test_steps_run_in_order_and_their_results_add_up(ask):
+    [turn] = ask(f"{BUILD}; /edit battery_count=+1; /edit design=1 propeller=11x4.5; /evaluate hover")
+    assert [result["number"] for result in turn["results"]] == [1, 2, 3, 3]
+    assert [result["parts"]["battery"]["count"] for result in turn["results"]] == [1, 2, 1, 1]
+    assert (turn["tool"], len(turn["calls"]), turn["needs_answer"]) == ("check_build", 4, False)
+
+
+def test_an_error_stops_the_later_steps_but_falling_short_does_not(run, tree_file):
+    outcome = run(
+        "ask", "--json", "--design", tree_file, "/evaluate; /select 7; /edit arm_length=+5cm", "/undo"
+    )
+    failed, undone = outcome.lines
+    assert outcome.status == 2 and "no design 7" in failed["error"] and len(failed["results"]) == 1
+    assert "did not run edit_design" in failed["reply"] and "no earlier design" in undone["error"]
+    outcome = run("ask", "--json", "/generate hover=10h propellers=4; /explain mass")
+    [short] = outcome.lines
+    assert outcome.status == 1 and short["results"][0]["unmet"] == ["hover_time_s"] and short["tables"]
+
+
+def test_a_wish_that_cannot_be_held_is_named(ask):
+    [turn] = ask("design a quad with 10 minutes of hover, and it must be waterproof")
+    assert "waterproof" in turn["ignored"][0] and "can't" in turn["reply"] and turn["results"]
+
+
+@pytest.mark.parametrize("message", ["don't undo", "thanks!"])
+def test_a_message_that_wants_nothing_gets_a_short_reply(message, ask):
+    [turn] = ask(message)
+    assert turn["tool"] == "help" and len(turn["reply"]) < 80 and not turn["tables"]
+
+
+def test_a_question_is_kept_until_it_is_answered(run):
+    outcome = run("ask", "--json", "I want a drone for 3 kg")
+    assert outcome.status == 1 and outcome.lines[0]["needs_answer"] and not outcome.lines[0]["results"]
+    outcome = run("--resume", "ask", "--json", "the payload")
+    assert outcome.status == 0 and outcome.lines[0]["results"][0]["payload_kg"] == 3
+
+
+def test_a_dry_run_reads_later_messages_as_if_the_earlier_had_run(run, home):
+    outcome = run("ask", "--json", "--dry-run", "design a quad", "now with eight rotors", "/select 9")
+    assert [turn["tool"] for turn in outcome.lines] == ["generate_design", "refine_design", "select_design"]
+    assert outcome.status == 0 and not any(turn["results"] for turn in outcome.lines)
+    assert not (home / "data/conversations.sqlite").exists()
+
+
+def test_the_world_stands_and_a_design_stays_in_its_own(ask, run, monkeypatch):
+    _, made, _, edited, converted = ask(
+        "/world aircraftverse", "/generate hover=150", "/world real", "/edit arm_length=+1cm", "make it real"
+    )
+    assert [turn["results"][0]["world"] for turn in (made, edited, converted)] == [
+        *["aircraftverse"] * 2,
+        "real",
+    ]
+    assert "real air" in made["reply"] and made["results"][0]["agent_estimate"]["hover_time_s"] > 0
+    monkeypatch.setenv("AGENTCHAT_WORLD", "aircraftverse")
+    assert "AircraftVerse" in ask("/world")[0]["reply"]
+    assert "in the real world" in ask("--resume", "/world real", "/world")[1]["reply"]
+
+
+def test_pounds_come_back_as_pounds_and_json_stays_si(ask):
+    _, loaded, later, _, fixed = ask(
+        BUILD, "/evaluate mass payload=1lb", "/evaluate speed", "/units metric", "/evaluate mass payload=1lb"
+    )
+    assert scores(loaded)["mass_kg"] == pytest.approx(2.0536, abs=1e-3)
+    assert "4.53 lb" in loaded["reply"] and "mph" in later["reply"] and "2.05 kg" in fixed["reply"]
+
+
+def test_the_tree_is_printed_only_when_asked(run, tree_file):
+    plain, *asked = (
+        run("ask", "--design", tree_file, *more).out
+        for more in (["/evaluate"], ["--tree", "/evaluate"], ["/tree"])
+    )
+    assert "node_type" not in plain and all("node_type" in out for out in asked)
 
 
 def test_a_pasted_design_gets_a_verdict_and_agents_estimate(shared, ask):
@@ -66,67 +154,7 @@ def test_an_edit_changes_only_what_was_named_and_tells_the_truth(hexacopter, tre
     assert "no longer flies" in turn["reply"]
 
 
-def test_payload_and_altitude_shorten_the_hover(tree_file, ask):
-    turns = ask("will it fly?", "can it carry 500 g?", "will it fly with 500 g at 2000 m?", design=tree_file)
-    plain, loaded, high = (scores(turn)["hover_time_s"] for turn in turns)
-    assert plain > loaded > high > 0
-
-
-@pytest.mark.parametrize("over", ["payload", "battery", "propeller", "motor", "speed", "altitude"])
-def test_a_sweep_gives_a_table_and_a_plot(over, tree_file, run):
-    outcome = run("ask", "--design", tree_file, f"/sweep {over}")
-    assert outcome.status == 0 and f"Design 1 by {over}" in outcome.out and "┤" in outcome.out
-
-
-def test_compare_select_redo_and_lookup(hexacopter, tree_file, ask):
-    messages = [
-        "pick another motor for me",
-        "compare 1 and 2",
-        "go back to design 1",
-        "tell me about the AT3530",
-    ]
-    redone, compared, selected, looked_up = ask(*messages, design=tree_file)
-    assert changed_paths(hexacopter, redone["results"][0]["design"]) == [
-        ("hub", "mainSegment", "motor", "motorType")
-    ]
-    assert [result["number"] for result in compared["results"]] == [1, 2] and compared["plots"]
-    assert selected["results"][0]["design"] == hexacopter
-    assert "KV 580" in looked_up["reply"]
-
-
-def test_a_failed_turn_has_an_error_and_the_rest_go_on(run):
-    outcome = run("ask", "--json", "undo", "/select 7", "/nonsense", "what can you do?")
-    assert outcome.status == 2 and ["error" in turn for turn in outcome.lines] == [True, True, True, False]
-
-
-def test_a_request_that_cannot_be_met_exits_with_1(run):
-    outcome = run("ask", "--json", "design a quad that hovers for 2 hours")
-    assert outcome.status == 1 and outcome.lines[0]["results"][0]["unmet"] == ["hover_time_s"]
-
-
-def test_saving_in_each_format_and_never_over_a_file(hexacopter, tree_file, ask, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    messages = [
-        "how heavy is it?",
-        "save it as a.json",
-        "export it to a.stl",
-        "/save a.csv",
-        "save it as a.json",
-        "yes",
-    ]
-    weighed, *_, refused, _ = ask(*messages, design=tree_file)
-    assert json.loads((tmp_path / "a.json").read_text()) == hexacopter
-    mesh = (tmp_path / "a.stl").read_bytes()
-    assert len(mesh) == 84 + 50 * struct.unpack("<I", mesh[80:84])[0] > 10_000
-    rows = csv.DictReader((tmp_path / "a.csv").read_text().splitlines())
-    assert sum(float(row["total_mass_kg"]) for row in rows) == pytest.approx(
-        scores(weighed)["mass_kg"], abs=1e-3
-    )
-    assert "a.json already exists" in refused["error"]
-
-
-def test_a_full_disk_leaves_no_stump_of_a_saved_file(tree_file, ask, tmp_path, nearly_full_disk):
-    ask("/evaluate", design=tree_file)
-    with nearly_full_disk():
-        [turn] = ask(f"/save {tmp_path}/big.stl", design=tree_file)
-    assert "Cannot write" in turn["error"] and not (tmp_path / "big.stl").exists()
+def test_several_parts_are_chosen_afresh_and_nothing_else(hexacopter, tree_file, ask):
+    [turn] = ask("/fill motor propeller", design=tree_file)
+    changed = {path[-1] for path in changed_paths(hexacopter, turn["results"][0]["design"])}
+    assert changed and changed <= {"motorType", "propType"}

@@ -10,9 +10,11 @@ from pathlib import Path
 import pytest
 
 from agentchat import AgentchatError
+from agentchat.chat.assistant import Assistant
 from agentchat.chat.conversation import Conversation
-from agentchat.chat.turn import Turn
 from agentchat.chat.store import Store
+from agentchat.chat.turn import Turn
+from agentchat.design.figures import FIGURES
 
 VERSION_1 = Path(__file__).parent / "fixtures/conversations_v1.sqlite"
 
@@ -25,17 +27,41 @@ def database(home):
 
 def test_a_conversation_of_format_1_opens_whole_and_carries_on(database, ask):
     conversation = Store().latest()
-    assert [turn.call.tool for turn in conversation.turns] == [
+    assert [turn.calls[0].tool for turn in conversation.turns] == [
         "generate_design",
         "edit_design",
         "sweep_design",
         "compare_designs",
     ]
-    assert conversation.turns[2].plots and conversation.designs[1].changed
+    assert conversation.turns[2].steps[0].plots and conversation.designs[1].changed
     assert conversation.current.request.describe() == ["hover time 150 s", "propellers 6"]
     [turn] = ask("--resume", "/undo")
     assert turn["results"][0]["design"] == conversation.designs[0].result.design
     assert len(Store().latest().turns) == 5
+    with closing(sqlite3.connect(database)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+
+
+def test_a_stored_design_that_lacks_a_figure_is_evaluated_again(database, ask):
+    design = Store().latest().designs[1]
+    assert "cost_usd" not in design.recorded.scores and "result" not in vars(design)
+    compared, option = ask("--resume", "/compare 1 2", "/generate count=1")
+    assert compared["results"][1]["scores"].keys() == FIGURES.keys()
+    assert compared["results"][1]["faults"] == ["it has 2 interferences"]
+    assert option["results"][0]["world"] == "aircraftverse"
+
+
+def test_a_conversation_comes_back_as_it_was_left(tree_file):
+    conversation, assistant = Conversation(), Assistant(seed=1)
+    check = "/check propellers=4 motor=2217 930KV propeller=1045 battery=4S 5100mAh"
+    for message in (
+        str(tree_file),
+        f"{check}; /sweep wind; /world real; /units imperial",
+        "/evaluate wind=3",
+    ):
+        conversation.add(assistant.respond(conversation, message))
+    Store().save(conversation)
+    assert vars(Store().latest()) == vars(conversation)
 
 
 def test_two_chats_on_one_conversation_both_keep_their_turns(database):

@@ -37,7 +37,7 @@ class MessageReader:
     def read(
         self, turn: Turn, has_design: bool, asked: dict[str, Any] | None, progress: Progress
     ) -> list[Tree]:
-        """Notes the reading in the turn, and gives the trees. If the turn then has a note, nothing is to run."""
+        """Puts the reading in the turn, and gives the trees. If the turn then has a note, nothing runs."""
         trees, words = cut_trees(turn.message)
         question = Question.from_json(asked) if asked else None
         paths = find_tree_paths(words)

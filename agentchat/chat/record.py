@@ -1,4 +1,4 @@
-"""A turn as plain data, for `ask --json` and other programs. Its numbers are SI whatever the reply's units."""
+"""A turn as plain data, for `ask --json` and other programs. Its figures are always SI."""
 
 from dataclasses import asdict
 from typing import Any

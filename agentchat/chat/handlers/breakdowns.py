@@ -49,8 +49,8 @@ def explain_rotors(context: Context, design: Design) -> None:
     context.say(
         f"By {phrasing.estimate_by(result)}, in a hover{phrasing.with_conditions(result)} "
         f"{'each' if len(alike) == 1 else 'the busiest'} rotor of design {design.number} lifts "
-        f"{written(busiest.thrust_g / 1000, 'kg')} at {busiest.rpm:,.0f} rpm, on {written(busiest.current_a, 'A')} "
-        f"from the battery ({busiest.thrust_g / busiest.power_w:.1f} g/W)."
+        f"{written(busiest.thrust_g / 1000, 'kg')} at {busiest.rpm:,.0f} rpm, "
+        f"on {written(busiest.current_a, 'A')} from the battery ({busiest.thrust_g / busiest.power_w:.1f} g/W)."
     )
     if busiest.full_current_a:
         context.say(

@@ -33,9 +33,7 @@ def compare_designs(context: Context, arguments: dict[str, Any]) -> None:
     if is_mixed:
         real = context.designer.world(REAL)
         in_one_air = {n: real.evaluate(result.design, result.conditions) for n, result in results.items()}
-        context.say(
-            "The simulator's figures and real air's are not alike, so the ranking and the bars are in real air."
-        )
+        context.say("They are from both worlds, so the ranking and the bars put every one in real air.")
     make_table = _in_columns if len(designs) <= MOST_COLUMNS else _in_rows
     context.step.tables.append(make_table(results, in_one_air if is_mixed else None))
     names = [f"design {number}" for number in results]

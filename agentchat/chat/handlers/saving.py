@@ -87,7 +87,8 @@ def _with_format(path: Path, named: str | None) -> tuple[Path, str]:
     if implied := FORMAT_OF_SUFFIX.get(suffix):
         if named and SUFFIXES[named] != SUFFIXES[implied]:
             raise AgentchatError(
-                f"{path} ends in {suffix}, but a {CONTENTS[named]} is a {SUFFIXES[named]} file. Which do you mean?"
+                f"{path} ends in {suffix}, but a {CONTENTS[named]} is a {SUFFIXES[named]} file. "
+                "Which do you mean?"
             )
         return path, named or implied
     if not re.fullmatch(

@@ -27,9 +27,7 @@ def explore_tradeoff(context: Context, arguments: dict[str, Any]) -> None:
         for index, result in enumerate(results)
     ]
     if all(design.result.unmet or design.result.faults for design in designs):
-        context.say(
-            "I found no sound design that meets the requirements, so there is no trade-off. This is the nearest."
-        )
+        context.say("No sound design that I found meets the requirements, so there is no trade-off to show.")
         show_proposal(context, designs[0])
     else:
         _show_front(context, designs, between)
