@@ -5,9 +5,10 @@ from typing import Any
 from agentchat.errors import AgentchatError
 from agentchat.parts.columns import LONGEST_NAME, ColumnError
 from agentchat.parts.estimates import part_from_columns
+from agentchat.parts.limits import within
 from agentchat.parts.notation import Description
 from agentchat.parts.records import COLUMNS, REQUIRED
-from agentchat.parts.scaling import CELL_VOLTS, LI_ION_CELLS
+from agentchat.parts.scaling import CELL_VOLTS, LI_ION_CELLS, blades
 from agentchat.parts.standard import li_ion_columns
 
 EXAMPLES = {"motor": "2216 920KV", "propeller": "10x4.5", "battery": "4S 5000mAh"}
@@ -31,14 +32,16 @@ def described_part(kind: str, said: Description, words: str) -> Any:
         )
     columns = _columns(kind, said)
     # Words beyond the size, such as a maker or a mass, tell this part from the standard one.
-    is_plain_size = not said.rest.strip(" -/,") and not said.series and not said.parallel
+    is_plain_size = not said.name_pieces() and not said.series and not said.parallel
     if not is_plain_size or {"mass_kg", "discharge_rating_c", "max_current_a"} & said.columns.keys():
         columns["name"] = " ".join(words.split())[:LONGEST_NAME]
     try:
         part = part_from_columns(kind, columns)
     except ColumnError as error:
         raise AgentchatError(f'"{words}" is not a possible {kind}. {error}') from None
-    typical = {"chemistry", "mass_kg", "discharge_rating_c"} - said.columns.keys()
+    if not within(part, said.limits):
+        raise AgentchatError(f'No known {kind} matches "{words}", and a typical one of that size would not.')
+    typical = {"blades", "chemistry", "mass_kg", "discharge_rating_c"} - said.columns.keys()
     return part._replace(assumed=tuple(c for c in COLUMNS[kind] if c in part.assumed or c in typical))
 
 
@@ -47,6 +50,8 @@ def _columns(kind: str, said: Description) -> dict[str, Any]:
     columns = dict(said.columns)
     if kind == "motor" and said.runs_on_cells:
         columns.setdefault("max_cells", said.runs_on_cells)
+    if said.is_size_code:  # unlike "5x4.3", a code does not imply two blades
+        columns.setdefault("blades", blades(columns["diameter_mm"]))
     if kind != "battery" or not columns.get("cells"):
         return columns
     if said.parallel and said.parallel > 1 and columns.get("discharge_rating_c", 0) < 15:

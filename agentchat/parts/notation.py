@@ -2,12 +2,36 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from agentchat.errors import AgentchatError
+from agentchat.parts.limits import Limit, take_limits
 from agentchat.parts.records import MM_PER_INCH
-from agentchat.parts.scaling import CELL_VOLTS, LI_ION_CELLS
+from agentchat.parts.scaling import LI_ION_CELLS
 
+LONGEST_WORDS = 200
+KIND_WORDS = {
+    "motor": r"(?<!t-)motors?|engines?",
+    "propeller": r"props?|propell?[eo]rs?|rotors?",
+    "battery": r"batt(?:ery|eries|s)?|packs?",
+    "servo": r"servos?",
+    "airfoil": r"a(?:ir|ero)foils?|naca|profiles?",
+}
+FILLER = {"a", "an", "the", "any", "some", "all", "of", "with", "and", "part", "parts", "spec", "specs", "s"}
+FILLER |= {"are", "is", "that", "which", "there", "do", "you", "have", "has", "weigh", "weighing", "for"}
+FILLER |= {"blade", "blades", "brushless", "outrunner", "size", "generic", "typical", "at", "each"}
+# How to pick, and by which attribute. None means by the size of that kind of part.
+SUPERLATIVES = {
+    "cheapest": (min, "price_usd"),
+    "lightest": (min, "mass_kg"),
+    "heaviest": (max, "mass_kg"),
+    "smallest": (min, None),
+    "biggest": (max, None),
+    "largest": (max, None),
+    "strongest": (max, None),
+    "most powerful": (max, None),
+}
 NUMBER = r"(?<![\w.])(\d+(?:\.\d+)?)"
 INCHES = r'(?:inch(?:es)?\b|in\b|")'
 CELLS = r"(?<![\w.])(\d\d?)[\s-]*(?:s|cells?)\b"
@@ -27,6 +51,9 @@ CHEMISTRY_WORDS = {
     "li-ion": r"\bli(?:thium)?[\s-]?i?on?n?s?\b",
     "lipo": r"\bli(?:thium)?[\s-]?po(?:lymer|ly)?s?\b",
 }
+COMMONEST_CELL_COUNTS = (4, 6, 3, 12, 2, 1, 14, 8, 5, 10, 7, 16, 18, 24)
+# The chemistry that has it as its nominal voltage, if any has.
+VOLTS_OF_A_CELL = {3.7: "lipo", 3.8: "lihv", 3.6: "li-ion", 3.85: "lihv", 4.2: None, 4.35: None, 4.0: None}
 # Motors that are known by a name that hides their size.
 NICKNAMES = {"dt700": ("4108", 700), "dt750": ("4108", 750), "dt900": ("4108", 900)}
 
@@ -37,11 +64,22 @@ class Description:
 
     rest: str
     columns: dict[str, Any] = field(default_factory=dict)
+    limits: list[Limit] = field(default_factory=list)
+    superlative: str | None = None
     runs_on_cells: int | None = None  # of a motor
     series: str = ""  # of an APC propeller: the "MR" of 10x4.5MR
+    is_size_code: bool = False  # a propeller written as "5043"
     parallel: int | None = None  # of a pack, and so are the next two
     cell: str = ""
     energy_wh: float | None = None
+
+    def name_pieces(self) -> list[str]:
+        """The words that are left once the numbers are read: a maker, or a model's name."""
+        words = [word for word in self.rest.split() if word not in FILLER]
+        pieces = [spelling(word) or word.strip("-/,.;:()'\"") for word in words]
+        return [
+            piece.removesuffix("s") if len(piece) > 3 else piece for piece in pieces if piece
+        ]  # "MN2212s"
 
     def take(self, pattern: str) -> re.Match[str] | None:
         match = re.search(pattern, self.rest)
@@ -58,16 +96,27 @@ class Description:
             raise AgentchatError(f"That gives two values for {column}: {self.columns[column]} and {value}.")
 
 
-def normalised(words: str) -> str:
+def spelling(text: str) -> str:
+    """Letters, digits and decimal points alone, so that case and spacing do not matter."""
+    return re.sub(r"[^\w.]|_|(?<!\d)\.|\.(?!\d)", "", text.lower())
+
+
+def without_kind(kind: str, words: str) -> str:
+    """In lower case, with plain numbers, and without words like "motors"."""
+    if len(words) > LONGEST_WORDS:
+        raise AgentchatError(f"Name the {kind} in {LONGEST_WORDS} characters or fewer.")
     text = words.lower().translate(str.maketrans("×*”″‑–", 'xx""--')).replace("''", '"')
     text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)
     text = re.sub(r"(?<=\d)[. ](?=\d00\s*mah)", "", text)  # "5.200 mAh"
-    return re.sub(r"(?<=\d),(?=\d)", ".", text)
+    text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    return re.sub(rf"\b(?:{KIND_WORDS[kind]})\b", " ", text)
 
 
-def read_words(kind: str, text: str) -> Description:
-    """`text` is normalised."""
-    said = Description(text)
+def describe(kind: str, words: str) -> Description:
+    text, limits = take_limits(without_kind(kind, words))
+    said = Description(text, limits=limits)
+    if superlative := said.take("|".join(SUPERLATIVES)):
+        said.superlative = superlative[0]
     if kind in READERS:
         said.take_column("mass_kg", NUMBER + r"\s*kg\b")
         said.take_column("mass_kg", NUMBER + r"\s*(?:g|grams?)\b", 0.001)
@@ -77,8 +126,9 @@ def read_words(kind: str, text: str) -> Description:
 
 
 def _read_motor(said: Description) -> None:
-    said.rest = re.sub(r"(?<=[a-z\d])(?=kv\s*\d)", " ", said.rest) if "kv " not in said.rest else said.rest
-    if re.search(r"\d{4}\S*\s*kv\s*\d{2,3}\b|\bkv\d", said.rest) or not re.search(r"\d\s*kv\b", said.rest):
+    # KV may stand before its number or after it. Between two numbers, "2216 KV 920" has the stator first.
+    said.rest = re.sub(r"(?<=[a-z\d])(?=kv\d)", " ", said.rest)
+    if re.search(r"\d{4}\S*\s+kv\s+\d{2,3}\b|\bkv\d", said.rest) or not re.search(r"\d\s*kv\b", said.rest):
         said.take_column("kv_rpm_per_v", r"\bkv\s*(\d+)")
     said.take_column("kv_rpm_per_v", NUMBER + r"\s*(?:kv\b|rpm/v)")
     said.take_column("resistance_ohm", NUMBER + r"\s*(?:m|milli)(?:ohms?|ω)", 0.001)
@@ -139,6 +189,7 @@ def _read_size_code(said: Description, code: re.Match[str]) -> None:
     said.columns.setdefault("diameter_mm", round(diameter_in * MM_PER_INCH, 3))
     said.state("pitch_mm", round(pitch_in * MM_PER_INCH, 3))
     said.series = (code[4] or "").removesuffix("s")
+    said.is_size_code = True
     if code[3]:
         said.state("blades", int(code[3]))
 
@@ -167,29 +218,18 @@ def _read_battery(said: Description) -> None:
 
 
 def _read_voltage(said: Description, volts: float) -> None:
-    """A voltage may be the nominal one, or that of a full pack."""
-    per_cell = {**CELL_VOLTS, "newer lihv": 3.85, "full": 4.2, "round": 4.0}
-    counts = (
-        [said.columns["cells"]]
-        if "cells" in said.columns
-        else [1, 2, 3, 4, 5, 6, 8, 12, 14, 7, 10, 16, 18, 24]
-    )
-    _, _, cells, reading = (
-        min(
-            (round(abs(volts / (count * cell_v) - 1), 2), order, count, name)
-            for order, count in enumerate(counts)
-            for name, cell_v in per_cell.items()
-            if count
-        )
-        if any(counts)
-        else (0, 0, 0, "full")
+    """A voltage may be the nominal one, that of a full pack, or a round number such as 24."""
+    counts = [said.columns["cells"]] if said.columns.get("cells") else COMMONEST_CELL_COUNTS
+    cells, (cell_v, chemistry) = min(
+        product(counts, VOLTS_OF_A_CELL.items()),
+        key=lambda reading: round(abs(volts / reading[0] / reading[1][0] - 1), 2),
     )
     said.state("cells", cells)
-    if reading in ("full", "round") and abs(volts - cells * per_cell[reading]) < 0.05 * volts:
-        return
-    said.state("voltage_v", volts)
-    if reading.endswith(("lihv", "li-ion")) and abs(volts - cells * per_cell[reading]) < 0.01 * volts:
-        said.columns.setdefault("chemistry", reading.removeprefix("newer "))
+    off_by = abs(volts / cells / cell_v - 1)
+    if chemistry or off_by > 0.05:
+        said.state("voltage_v", volts)
+    if chemistry in ("lihv", "li-ion") and off_by < 0.01:
+        said.columns.setdefault("chemistry", chemistry)
 
 
 READERS = {"motor": _read_motor, "propeller": _read_propeller, "battery": _read_battery}

@@ -53,14 +53,14 @@ class Stator(NamedTuple):
     def of_mass(cls, mass_kg: float) -> "Stator":
         """The stator of ordinary proportions that makes a motor this heavy. Large ones are flat."""
         grams = mass_kg * 1000
-        diameter_mm = min(max(6.7 * grams**0.34, 3.1 * grams**0.5, 6), 300)
+        diameter_mm = min(max(min(6.7 * grams**0.34, 22), 3.1 * grams**0.5, 6), 300)
         tall = cls(diameter_mm, 10)
         height_mm = 12 * (mass_kg / tall.motor_mass_kg) ** (1 / 1.2) - 2
         return cls(diameter_mm, min(max(height_mm, 2), 0.8 * diameter_mm, 99))
 
     @classmethod
     def of_kv(cls, kv_rpm_per_v: float) -> "Stator":
-        diameter_mm = min(max(480 * kv_rpm_per_v**-0.417, 6), 200)
+        diameter_mm = min(max(460 * kv_rpm_per_v**-0.417, 6), 200)
         return cls(diameter_mm, min(max(0.33 * diameter_mm, 2), 25))
 
     @property
@@ -93,7 +93,7 @@ class Stator(NamedTuple):
     def is_for_fpv(self, kv_rpm_per_v: float) -> bool:
         """FPV motors are short, open and fast, and rated for twice the current of others of their size."""
         is_short = self.height_mm < 0.49 * self.diameter_mm
-        return is_short and self.diameter_mm <= 32 and kv_rpm_per_v * self.diameter_mm > 25_000
+        return is_short and self.diameter_mm <= 32 and kv_rpm_per_v * self.diameter_mm > 26_500
 
 
 def motor_price_usd(mass_kg: float) -> float:
