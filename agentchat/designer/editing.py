@@ -1,90 +1,140 @@
 """Changing one named part or dimension, and nothing else but what must follow."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from agentchat import flight
-from agentchat.design.fuselage import fitted_body
-from agentchat.design.grammar import BODY, MASK, PART_FIELDS, WING_CHORDS, WING_SPAN, Tree
-from agentchat.parts.catalogue import aircraftverse_catalogue
-from agentchat.parts.lookup import SIZES, resolve
-from agentchat.parts.records import CATALOGUE
-from agentchat.design.tree import battery_count, battery_name, replaced, slots
+from agentchat.design.carried import carried_parts
+from agentchat.design.conditions import Conditions
+from agentchat.design.figures import show
+from agentchat.design.grammar import (
+    BODY,
+    EXTRA_MASS,
+    MASK,
+    PART_FIELDS,
+    PLANE_CHORD,
+    PLANE_SPAN,
+    REAL,
+    TOP,
+    WING_CHORDS,
+    WING_SPAN,
+    Tree,
+)
+from agentchat.design.tree import Slot, TreePath, battery_count, replaced, slots
 from agentchat.design.validation import validate
 from agentchat.designer import shaping
-from agentchat.designer.mutation import by_likeness
-from agentchat.designer.soundness import faults
+from agentchat.designer.choices import by_likeness
 from agentchat.errors import AgentchatError
+from agentchat.flight.world import World
+from agentchat.parts.lookup import SIZES, resolve
+from agentchat.parts.records import PART_KINDS, Part
+from agentchat.worlds.workshop import workshop_for
+
+WING_FIELDS = {"wing_span": (WING_SPAN, PLANE_SPAN), "wing_chord": (*WING_CHORDS, PLANE_CHORD)}
+MOST_PARTS_TRIED = 40
 
 
-def edited(tree: Tree, arguments: Mapping[str, Any], payload_kg: float) -> Tree:
+def edited(world: World, tree: Tree, arguments: Mapping[str, Any], conditions: Conditions) -> Tree:
     """`arguments` are those of an `edit_design` call."""
-    field = arguments["field"]
-    if field in CATALOGUE:
-        return _with_part(tree, field, arguments, payload_kg)
+    world, field = world.with_parts(carried_parts(tree)), arguments["field"]
+    if field in PART_KINDS:
+        return _with_part(world, tree, field, arguments, conditions)
     if field == "battery_count":
-        return _with_batteries(tree, _new_value(battery_count(tree), arguments))
-    wanted = {"wing_span": (WING_SPAN,), "wing_chord": WING_CHORDS}.get(field)
-    which = [slot for slot in slots(tree) if slot.field in wanted] if wanted else shaping.arms(tree)
-    if not which:
-        raise AgentchatError("This design has no wings. Ask to add wings first.")
-    return validate(
-        replaced(tree, [(slot.path, round(_new_value(slot.value, arguments), 6)) for slot in which])
-    )
-
-
-def with_masks(tree: Tree, redo: str) -> Tree:
-    """The tree with what `redo` names masked. A new battery needs a new fuselage around it."""
-    if redo == "arms":
-        paths = [slot.path for slot in shaping.arms(tree)]
+        count = _new_value(battery_count(tree), arguments)
+        changed = tree if count == battery_count(tree) else workshop_for(world).with_batteries(tree, count)
+    elif field == "mass":
+        changed = _weighed(world, tree, arguments, conditions)
+    elif field == "wheelbase":
+        changed = _with_wheelbase(world, tree, _new_value(world.assemble(tree).wheelbase_mm, arguments))
     else:
-        paths = [slot.path for slot in slots(tree) if slot.field is PART_FIELDS.get(redo)]
-        paths += [(BODY.key, "fuselage")] * (redo in ("battery", "fuselage"))
+        which = _arms(tree) if field == "arm_length" else [s for s in slots(tree) if s.field in WING_FIELDS[field]]
+        if not which:
+            raise AgentchatError("This design has no wings. Ask to add wings first.")
+        changed = replaced(tree, [(slot.path, round(_new_value(slot.value, arguments), 6)) for slot in which])
+    return validate(changed, catalogue=world.catalogue)
+
+
+def with_masks(tree: Tree, redo: str | Sequence[str]) -> Tree:
+    """The tree with what `redo` names masked."""
+    words = [redo] if isinstance(redo, str) else redo
+    return replaced(tree, [(path, MASK) for word in words for path in _places(tree, word)])
+
+
+def _places(tree: Tree, word: str) -> list[TreePath]:
+    if word == "arms":
+        return [slot.path for slot in shaping.arms(tree)]
+    paths = [slot.path for slot in slots(tree) if slot.field is PART_FIELDS.get(word)]
+    if "fuselage" in tree[BODY.key]:
+        if word in ("battery", "fuselage"):  # a new battery needs a new fuselage around it
+            paths.append((BODY.key, "fuselage"))
+    elif word == "battery":
+        paths.append((BODY.key, "batteryCount"))
+    elif word == "fuselage":
+        raise AgentchatError("A real design's body is worked out from its battery and arms, so there is none to choose.")
     if not paths:
-        raise AgentchatError(f"This design has no {redo} to choose.")
-    return replaced(tree, [(path, MASK) for path in paths])
+        raise AgentchatError(f"This design has no {word} to choose.")
+    return paths
 
 
-def _new_value(old: float, arguments: Mapping[str, Any]) -> float:
+def _new_value(old: float, arguments: Mapping[str, Any]) -> Any:
     return arguments.get("value", old * arguments.get("factor", 1) + arguments.get("by", 0))
 
 
-def _with_batteries(tree: Tree, count: float) -> Tree:
-    if count not in (1, 2):
-        raise AgentchatError(f"An AircraftVerse fuselage holds one battery or two, not {count:g}.")
-    if count == battery_count(tree):
-        return tree
-    return {**tree, BODY.key: fitted_body(battery_name(tree), "single" if count == 1 else "side_by_side")}
+def _arms(tree: Tree) -> list[Slot]:
+    """But not the masts that stand on them."""
+    return [arm for arm in shaping.arms(tree) if TOP.key not in arm.path]
 
 
-def _with_part(tree: Tree, kind: str, arguments: Mapping[str, Any], payload_kg: float) -> Tree:
+def _with_wheelbase(world: World, tree: Tree, wanted_mm: float) -> Tree:
+    if wanted_mm <= 0:
+        raise AgentchatError("That would leave no wheelbase at all.")
+    changed = shaping.stretched(world, tree, _arms(tree), "wheelbase_mm", wanted_mm)
+    if abs((got_mm := world.assemble(changed).wheelbase_mm) / wanted_mm - 1) > 0.01:
+        raise AgentchatError(f"The nearest wheelbase that this frame's arms allow is {show('wheelbase_mm', got_mm)}.")
+    return changed
+
+
+def _weighed(world: World, tree: Tree, arguments: Mapping[str, Any], conditions: Conditions) -> Tree:
+    if world.name != REAL:
+        raise AgentchatError("The simulator works a design's mass out. Make it real first, or give the load as a payload.")
+    assembly = world.assemble(tree, conditions.payload_kg)
+    mass_kg = _new_value(assembly.mass_kg, arguments)
+    parts_kg = sum(rotor.motor.mass_kg + rotor.propeller.mass_kg for rotor in assembly.rotors)
+    parts_kg += battery_count(tree) * assembly.battery.mass_kg + conditions.payload_kg
+    if mass_kg <= parts_kg:
+        raise AgentchatError(
+            f"Its motors, propellers, battery and payload alone weigh {show('mass_kg', parts_kg)}, so it must weigh more."
+        )
+    extra_kg = tree[BODY.key][EXTRA_MASS.key] + mass_kg - assembly.mass_kg
+    return replaced(tree, [((BODY.key, EXTRA_MASS.key), round(extra_kg, 6))])
+
+
+def _with_part(world: World, tree: Tree, kind: str, arguments: Mapping[str, Any], conditions: Conditions) -> Tree:
     """Where the words fit several parts, takes the one that suits this design best."""
-    if (present := shaping.main_parts(tree).get(kind)) is None:
+    if (name := shaping.main_parts(tree).get(kind)) is None:
         raise AgentchatError(f"This design has no {kind} to replace.")
-    names = (
-        tuple(part.name for part in resolve(aircraftverse_catalogue(), kind, arguments["value"]))
-        if "value" in arguments
-        else _resized(kind, present, arguments["factor"])
-    )
-    trees = [shaping.with_parts(tree, {kind: name}) for name in by_likeness(kind, present) if name in names]
+    present = world.catalogue.of(kind)[name]
+    if "value" in arguments:
+        parts = {*resolve(world.catalogue, kind, arguments["value"])}
+    else:
+        parts = _resized(world, present, arguments["factor"])
+    world = world.with_parts(parts)
+    alike = [part for part in by_likeness(world.catalogue, present) if part in parts][:MOST_PARTS_TRIED]
+    trees = [shaping.with_parts(workshop_for(world), shaping.bare(tree), {kind: part.name}) for part in alike]
 
     def drawbacks(candidate: Tree) -> tuple[bool, int]:
-        result = flight.evaluate(candidate, payload_kg)
-        return not result.flies, len(faults(result))
+        flight = world.fly(candidate, conditions)
+        return not flight.flies, len(flight.faults)
 
-    return min(trees, key=drawbacks)
+    return shaping.packed(world, min(trees, key=drawbacks), conditions)
 
 
-def _resized(kind: str, present: str, factor: float) -> tuple[str, ...]:
-    """The parts nearest to `factor` times the present one's size."""
-    sizes = {name: getattr(part, SIZES[kind]) for name, part in CATALOGUE[kind].items()}
-    misses = {
-        n: abs(size / sizes[present] - factor)
-        for n, size in sizes.items()
-        if (size - sizes[present]) * (factor - 1) > 0
-    }
+def _resized(world: World, present: Part, factor: float) -> set[Part]:
+    """The parts nearest to `factor` times the present one's size. A battery keeps its voltage if it can."""
+    size = SIZES[present.kind]
+    ratios = {part: getattr(part, size) / getattr(present, size) for part in world.catalogue.of(present.kind).values()}
+    misses = {part: abs(ratio - factor) for part, ratio in ratios.items() if (ratio - 1) * (factor - 1) > 0}
     if not misses:
-        raise AgentchatError(
-            f"No known {kind} is {'bigger' if factor > 1 else 'smaller'} than the present one."
-        )
-    return tuple(name for name, miss in misses.items() if miss <= min(misses.values()) + 0.07)
+        raise AgentchatError(f"No known {present.kind} is {'bigger' if factor > 1 else 'smaller'} than the present one.")
+    cells = getattr(present, "cells", None)
+    misses = {part: miss for part, miss in misses.items() if getattr(part, "cells", None) == cells} or misses
+    return {part for part, miss in misses.items() if miss <= min(misses.values()) + 0.07}

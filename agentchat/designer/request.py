@@ -1,153 +1,200 @@
 """What a design is asked to do."""
 
-import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-from agentchat.design.figures import FIGURES, show
-from agentchat.design.grammar import Tree
-from agentchat.parts.catalogue import aircraftverse_catalogue
-from agentchat.parts.lookup import resolve, short_name
-from agentchat.design.tree import parts_used
+from agentchat.design.carried import KINDS_OF_FIELDS
+from agentchat.design.conditions import STANDARD, Conditions, conditions_of
+from agentchat.design.figures import FIGURES
+from agentchat.design.grammar import AIRCRAFTVERSE, COAXIAL_ARM, PART_FIELDS, QUADPLANE_HUB, REAL, Field, Tree, world_name
+from agentchat.design.tree import leaves, slots
+from agentchat.designer import choices
+from agentchat.designer.bounds import Bound
 from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result
+from agentchat.parts.catalogue import Catalogue
+from agentchat.parts.lookup import resolve
+from agentchat.parts.records import PART_KINDS, Part
+from agentchat.worlds import default_world_name
 
-TARGET_TOLERANCE = 0.02
-
-
-@dataclass(frozen=True)
-class Bound:
-    target: float | None = None
-    min: float | None = None
-    max: float | None = None
-
-    def window(self, figure: str) -> tuple[float, float]:
-        """The values that meet it."""
-        if self.target is None:
-            return self.min or 0.0, math.inf if self.max is None else self.max
-        slack = 0 if FIGURES[figure].is_count else TARGET_TOLERANCE * self.target
-        return self.target - slack, self.target + slack
-
-    def holds(self, figure: str, value: float) -> bool:
-        low, high = self.window(figure)
-        return low <= value <= high
-
-    def describe(self, figure: str) -> str:
-        target, low, high = (
-            x if x is None else show(figure, x, exact=True) for x in (self.target, self.min, self.max)
-        )
-        if low and high:
-            return f"{low} to {high}"
-        return target or (f"at least {low}" if low else f"at most {high}")
+LAYOUT_NODES = {"coaxial": COAXIAL_ARM, "quadplane": QUADPLANE_HUB}
 
 
 @dataclass(frozen=True)
 class Request:
     require: Mapping[str, Bound] = field(default_factory=dict)
-    parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # kind -> the names allowed
-    payload_kg: float = 0.0
+    parts: Mapping[str, tuple[Part, ...]] = field(default_factory=dict)  # kind -> the only ones allowed
+    exclude: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # kind -> the user's words
+    conditions: Conditions = STANDARD
+    layout: str | None = None
+    world: str = AIRCRAFTVERSE
     maximize: str | None = None
     minimize: str | None = None
+    extreme: bool = False  # thrust in reserve may be given up for the goal
+    is_step: bool = False  # the goal is to be bettered, not pushed as far as it goes
+    keeps_frame: bool = False
 
     @classmethod
-    def from_arguments(cls, arguments: Mapping[str, Any]) -> "Request":
-        """From the arguments of a `generate_design` call."""
+    def from_arguments(cls, arguments: Mapping[str, Any], world: str | None = None) -> "Request":
+        """From those of a `generate_design` call. `world` holds where they name none."""
         if arguments.get("maximize") and arguments.get("maximize") == arguments.get("minimize"):
             raise AgentchatError(f"Cannot both maximize and minimize {FIGURES[arguments['maximize']].label}.")
+        world = arguments.get("world") or world or default_world_name()
+        if arguments.get("layout") and world != REAL:
+            raise AgentchatError(f"AircraftVerse has no {arguments['layout']} layout; the real world does.")
+        catalogue = choices.known_parts(world)
         return cls(
-            {figure: Bound(**bound) for figure, bound in arguments.get("require", {}).items()},
-            {kind: tuple(part.name for part in resolve(aircraftverse_catalogue(), kind, words)) for kind, words in arguments.get("parts", {}).items()},
-            arguments.get("payload_kg", 0.0),
-            arguments.get("maximize"),
-            arguments.get("minimize"),
-        )
+            require={figure: Bound(**bound) for figure, bound in arguments.get("require", {}).items()},
+            parts={kind: resolve(catalogue, kind, words) for kind, words in arguments.get("parts", {}).items()},
+            exclude={kind: (words,) for kind, words in arguments.get("exclude", {}).items()},
+            conditions=STANDARD.updated(arguments),
+            layout=arguments.get("layout"),
+            world=world,
+            maximize=arguments.get("maximize"),
+            minimize=arguments.get("minimize"),
+            extreme=bool(arguments.get("extreme")),
+        ).settled()
+
+    @classmethod
+    def for_tree(cls, tree: Tree) -> "Request":
+        """Nothing but the design's own world and conditions."""
+        return cls(conditions=conditions_of(tree), world=world_name(tree))
 
     def refined(self, arguments: Mapping[str, Any], tree: Tree, scores: Mapping[str, float]) -> "Request":
         """This request after a `refine_design` call on a design with these scores."""
-        new = Request.from_arguments(arguments)
-        dropped = set(arguments.get("drop", ()))
-        require = {figure: bound for figure, bound in self.require.items() if figure not in dropped}
-        # "Longer" after "150 s" means that 150 s is now the least, not the aim.
-        for goal, side in ((new.maximize, "min"), (new.minimize, "max")):
-            if goal in require and require[goal].target is not None:
-                require[goal] = Bound(**{side: require[goal].window(goal)[side == "max"]})
-        asked = {**_relative_targets(arguments, scores), **new.require}
-        maximize, minimize = (new.maximize, new.minimize)
-        if not (maximize or minimize):
-            maximize, minimize = (
-                None if g in dropped or g in asked else g for g in (self.maximize, self.minimize)
-            )
-        kept = {kind: tuple(parts_used(tree, kind)) for kind in arguments.get("keep", ())}
-        parts = {**self.parts, **{kind: names for kind, names in kept.items() if names}, **new.parts}
-        return Request(
-            require | asked, parts, arguments.get("payload_kg", self.payload_kg), maximize, minimize
-        )
+        from agentchat.designer.refining import refined  # it needs this class
 
-    def without_part(self, kind: str) -> "Request":
-        return replace(self, parts={other: names for other, names in self.parts.items() if other != kind})
+        return refined(self, arguments, tree, scores)
 
-    def eased(self) -> list["Request"]:
-        """Without each named part in turn, then all, and without the payload but as near to it as can be."""
-        requests = [self.without_part(kind) for kind in self.parts]
-        requests += [replace(self, parts={})] * (len(self.parts) > 1)
-        strongest = replace(self, payload_kg=0.0, maximize="max_payload_kg", minimize=None)
-        return (
-            requests
-            + [strongest, replace(strongest, parts={})][: bool(self.payload_kg) * (1 + bool(self.parts))]
-        )
+    def after_edit(self, arguments: Mapping[str, Any], tree: Tree) -> "Request":
+        """A part that an `edit_design` call names stays through later refining."""
+        kind = arguments["field"]
+        if kind in PART_KINDS and "value" in arguments:
+            return self.refined({"parts": {kind: arguments["value"]}}, tree, {})
+        return self.without_parts([kind])
+
+    def without_parts(self, kinds: str | Iterable[str]) -> "Request":
+        gone = {kinds} if isinstance(kinds, str) else {*kinds}
+        return replace(self, parts={kind: parts for kind, parts in self.parts.items() if kind not in gone})
+
+    def in_conditions(self, conditions: Conditions) -> "Request":
+        return replace(self, conditions=conditions)
+
+    def settled(self) -> "Request":
+        """With excluded parts taken out of the named ones, and a quadplane's counts as its figures have them."""
+        parts = dict(self.parts)
+        for kind, barred in self.excluded.items():
+            allowed = parts.get(kind) or choices.known_parts(self.world).of(kind).values()
+            if not (left := tuple(part for part in allowed if part.name not in barred)):
+                raise AgentchatError(f"Leaving out {' and '.join(self.exclude[kind])} leaves no {kind} to choose.")
+            if kind in parts:
+                parts[kind] = left
+        require = dict(self.require)
+        if self.world == REAL and self.wants_wings:
+            # "A quad with a wing" counts neither the pusher nor the wing's two halves.
+            if (rotors := require.get("propellers", Bound()).target) in (4, 8):
+                require["propellers"] = Bound(target=rotors + 1)
+            if require.get("wings") == Bound(target=1):
+                require["wings"] = Bound(min=1)
+        return replace(self, parts=parts, require=require)
+
+    @property
+    def payload_kg(self) -> float:
+        return self.conditions.payload_kg
+
+    @property
+    def wants_wings(self) -> bool:
+        return self.layout == "quadplane" or not self.require.get("wings", Bound()).holds("wings", 0)
+
+    @property
+    def goals(self) -> dict[str, int]:
+        """1 for a figure to raise, -1 for one to lower."""
+        return {figure: sign for figure, sign in ((self.maximize, 1), (self.minimize, -1)) if figure}
+
+    @cached_property
+    def excluded(self) -> dict[str, set[str]]:
+        """The names that `exclude` matches."""
+        return {
+            kind: choices.names_matching(choices.known_parts(self.world), kind, phrases)
+            for kind, phrases in self.exclude.items()
+        }
+
+    def allowed(self, catalogue: Catalogue, kind: str) -> tuple[Part, ...]:
+        barred = self.excluded.get(kind, ())
+        return self.parts.get(kind) or tuple(part for part in catalogue.of(kind).values() if part.name not in barred)
+
+    def fits_layout(self, tree: Tree) -> bool:
+        return self.layout is None or any(value == LAYOUT_NODES[self.layout] for _, value in leaves(tree["hub"]))
+
+    def allows(self, place: Field, name: str) -> bool:
+        """Whether a part may stand in this field. Those named are not meant for a pusher."""
+        kind = KINDS_OF_FIELDS[place]
+        if kind in self.parts and place is PART_FIELDS[kind]:
+            return name in self._named[kind]
+        return name not in self.excluded.get(kind, ())
+
+    @cached_property
+    def _named(self) -> dict[str, set[str]]:
+        return {kind: {part.name for part in parts} for kind, parts in self.parts.items()}
+
+    def wrong_parts(self, tree: Tree) -> list[str]:
+        """The kinds of which the tree has a part that is excluded, or that is not the one named."""
+        if not self.parts and not self.exclude:
+            return []
+        wrong = [s.field for s in slots(tree) if s.field in KINDS_OF_FIELDS and not self.allows(s.field, s.value)]
+        return list(dict.fromkeys(KINDS_OF_FIELDS[place] for place in wrong))
 
     def unmet(self, scores: Mapping[str, float]) -> list[str]:
         return [f for f, bound in self.require.items() if f in scores and not bound.holds(f, scores[f])]
 
     def judged(self, result: Result) -> Result:
-        """The result with its `unmet` filled in: figures, and any kind of part that is not the one named."""
-        unmet = self.unmet(result.scores) + ["max_payload_kg"] * (result.payload_kg < self.payload_kg)
-        unmet += [
-            kind for kind, names in self.parts.items() if parts_used(result.design, kind).keys() - names
-        ]
-        return replace(result, unmet=list(dict.fromkeys(unmet)))
+        """The result with its `unmet` filled in: figures, kinds of part, and `layout`."""
+        unmet = self.unmet(result.scores)
+        if result.payload_kg < self.payload_kg and "max_payload_kg" not in unmet:
+            unmet.append("max_payload_kg")
+        if result.conditions.wind_mps < self.conditions.wind_mps and "max_speed_mps" not in unmet:
+            unmet.append("max_speed_mps")
+        unmet += self.wrong_parts(result.design)
+        if not self.fits_layout(result.design):
+            unmet.append("layout")
+        return replace(result, unmet=unmet)
 
     def describe(self) -> list[str]:
         """One phrase for each thing asked."""
-        phrases = [
-            f"{FIGURES[figure].label} {bound.describe(figure)}" for figure, bound in self.require.items()
-        ]
-        for kind, names in self.parts.items():
-            phrases.append(
-                f"{kind} {short_name(names[0])}" + (f" or {len(names) - 1} like it" if names[1:] else "")
-            )
-        if self.payload_kg:
-            phrases.append(f"payload {show('mass_kg', self.payload_kg, exact=True)}")
-        goals = (("highest", self.maximize), ("lowest", self.minimize))
-        return phrases + [f"{word} {FIGURES[figure].label}" for word, figure in goals if figure]
+        phrases = [f"{FIGURES[figure].label} {bound.describe(figure)}" for figure, bound in self.require.items()]
+        if self.layout:
+            phrases.append(f"{self.layout} layout")
+        if self.keeps_frame:
+            phrases.append("the same frame")
+        for kind, (first, *others) in self.parts.items():
+            phrases.append(f"{kind} {first.label}" + (f" or {len(others)} like it" if others else ""))
+        phrases += [f"no {words} {kind}" for kind, listed in self.exclude.items() for words in listed]
+        words = {1: "higher", -1: "lower"} if self.is_step else {1: "highest", -1: "lowest"}
+        goals = [f"{words[sign]} {FIGURES[figure].label}" for figure, sign in self.goals.items()]
+        return phrases + self.conditions.describe() + goals
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {
+            **{name: getattr(self, name) for name in self.__dataclass_fields__},
+            "require": {figure: asdict(bound) for figure, bound in self.require.items()},
+            "parts": {kind: [*map(choices.stored, parts)] for kind, parts in self.parts.items()},
+            "exclude": {kind: [*phrases] for kind, phrases in self.exclude.items()},
+            "conditions": self.conditions.given(),
+        }
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Request":
-        require = {figure: Bound(**bound) for figure, bound in data["require"].items()}
-        parts = {kind: tuple(names) for kind, names in data["parts"].items()}
-        return cls(**{**data, "require": require, "parts": parts})
-
-
-def _relative_targets(arguments: Mapping[str, Any], scores: Mapping[str, float]) -> dict[str, Bound]:
-    scale, change = arguments.get("scale", {}), arguments.get("change", {})
-    targets = {}
-    for figure in {**scale, **change}:
-        label, now = FIGURES[figure].label, scores[figure]
-        if figure in scale and now == 0:
-            raise AgentchatError(
-                f"This design's {label} is 0, so no factor changes it. Name the {label} you want."
-            )
-        target = now * scale.get(figure, 1) + change.get(figure, 0)
-        if target < 0:
-            raise AgentchatError(f"The {label} is {show(figure, now)} now, so that would take it below zero.")
-        is_whole = FIGURES[figure].is_count
-        targets[figure] = Bound(
-            target=(math.ceil if target > now else math.floor)(round(target, 6))
-            if is_whole
-            else float(f"{target:.4g}")
+        """The first release stored no world, and a payload in place of the conditions."""
+        request = cls(**{name: value for name, value in data.items() if name in cls.__dataclass_fields__})
+        return replace(
+            request,
+            require={figure: Bound(**bound) for figure, bound in data["require"].items()},
+            parts={
+                kind: tuple(choices.restored(request.world, kind, part) for part in parts)
+                for kind, parts in data["parts"].items()
+            },
+            exclude={kind: tuple(phrases) for kind, phrases in request.exclude.items()},
+            conditions=STANDARD.updated(data.get("conditions", data)),
         )
-    return targets

@@ -1,156 +1,179 @@
-"""The search: check the proposals, race their frames, then tune and polish the best.
+"""The search: check the proposals, race their frames against standard ones, then tune and polish the best.
 
 Budgets are counts of checks, never seconds, so a seed gives the same design on any machine.
 """
 
 import json
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Sequence
 from random import Random
+from typing import NamedTuple
 
-from agentchat import flight
-from agentchat.design.grammar import BODY, Tree
-from agentchat.design.tree import counts, parts_used
+from agentchat.design.grammar import BODY, HUB, Tree
+from agentchat.design.tree import counts, replaced
 from agentchat.designer import shaping
-from agentchat.designer.cost import UNSOUND, Cost
-from agentchat.designer.frames import standard_frames
+from agentchat.designer.candidate import Candidate
 from agentchat.designer.mutation import mutated
-from agentchat.designer.shaping import EVERYTHING, Freedom
-from agentchat.designer.soundness import LEAST_P_FLIES, faults
-from agentchat.designer.tuning import Candidate, Tuner
+from agentchat.designer.outfitter import Outfitter
+from agentchat.designer.ranking import Ranking, Score
+from agentchat.designer.request import Request
+from agentchat.designer.tuning import Tuner
 from agentchat.flight.result import Result
 from agentchat.progress import Progress
+from agentchat.worlds.workshop import EVERYTHING, Freedom, Workshop
 
 PROPOSED_FRAMES = 2  # tuned from among the proposals
-STANDARD_FRAMES = 3
-FIRST_ROUNDS = 2
-PATIENCE_ROUNDS = 3
 MOST_ROUNDS = 20
-MUTATIONS = 30
-ATTEMPTS = 3  # each with more effort, while the request is unmet
-TYPICAL_CHECKS = 150
+TYPICAL_CHECKS = 80
+HOPELESS = 0.15  # a frame whose estimate costs this much more than a satisfying design is not tried
 
 
-def standard_starts(cost: Cost, count: int = STANDARD_FRAMES) -> list[Tree]:
+class Effort(NamedTuple):
+    standard_frames: int
+    tuned_frames: int  # the best after the race
+    patience_rounds: int  # without a gain, before the tuning of a frame ends
+    mutations: int
+
+
+# Each is tried in turn while the request is unmet.
+USUAL = (Effort(3, 1, 2, 6), Effort(4, 2, 6, 60), Effort(6, 3, 6, 120))
+FOR_A_GOAL = (Effort(3, 2, 4, 40), Effort(4, 3, 6, 120), Effort(6, 4, 6, 200))
+QUICK = (Effort(3, 1, 2, 0),)
+
+
+def standard_frames(ranking: Ranking, count: int) -> list[Tree]:
     """The plainest frames with the counts asked for, or with the nearest counts that can fly."""
-
-    def rank(key: tuple[int, int], place: int) -> float:
-        (propellers, wings), frame = key, standard_frames()[key][place]
-        plainness = (
-            frame.awkwardness
-            + propellers / 2
-            + 4 * (propellers % 2)
-            + 4 * wings
-            + 9 * (wings % 2)
-            + 3 * place
-        )
-        return 1000 * float(cost.of_figures({"propellers": propellers, "wings": wings})) + plainness
-
-    ranked = sorted(
-        (rank(key, i), key, i) for key, found in standard_frames().items() for i in range(len(found[:3]))
-    )
-    return [standard_frames()[key][place].tree() for _, key, place in ranked[:count]]
-
-
-def nearest_sound(cost: Cost, proposals: list[Tree], random: Random, progress: Progress) -> Result:
-    """If nothing sound has the parts or lifts the payload asked for, those give way."""
-    for request in (cost.request, *cost.request.eased()):
-        eased = replace(cost, request=request)
-        result = Search(eased, random, progress).run(proposals, standard_starts(eased))
-        if not faults(result):
-            break
-    return cost.request.judged(result)
+    frames = [frame for frame in ranking.workshop.frames() if ranking.request.fits_layout(frame.tree)]
+    costs = [float(ranking.of_frame_figures(frame.figures)) for frame in frames]
+    ranked = sorted(range(len(frames)), key=lambda index: 1000 * costs[index] + frames[index].awkwardness)
+    return [frames[index].tree for index in ranked[:count] if costs[index] < min(costs) + 5]
 
 
 class Search:
-    def __init__(self, cost: Cost, random: Random, progress: Progress, freedom: Freedom = EVERYTHING) -> None:
-        self.cost, self.random, self.progress, self.freedom = cost, random, progress, freedom
-        self.checked: dict[str, Candidate] = {}
-        self.best: Candidate | None = None
+    """For one choice of parts and conditions. A second `run` builds on what the first has checked."""
 
-    def run(self, proposals: Iterable[Tree], frames: Iterable[Tree], attempts: int = ATTEMPTS) -> Result:
-        """The best proposals' frames are tuned, and so is each of `frames`."""
-        tuners = self._tuners(proposals, frames)
-        for tuner in tuners:
-            for _ in range(FIRST_ROUNDS):
-                tuner.round(self.check)
-        for attempt in range(attempts):
-            tuners.sort(key=lambda tuner: tuner.best.cost if tuner.best else UNSOUND**2)
-            for tuner in tuners[: 1 + attempt + self.cost.has_goal]:
-                self._tune(tuner)
-            self._polish(MUTATIONS * (1 + 2 * attempt) * (1 + self.cost.has_goal))
-            if self._is_satisfied():
+    def __init__(
+        self, workshop: Workshop, request: Request, random: Random, progress: Progress, freedom: Freedom = EVERYTHING
+    ) -> None:
+        self.workshop, self.request, self.freedom = workshop, request, freedom
+        self.random, self.progress = random, progress
+        self.checked: dict[str, Candidate] = {}
+        self._tuners: dict[tuple[object, ...], Tuner] = {}
+
+    def run(self, ranking: Ranking, starts: Sequence[Tree], efforts: Sequence[Effort] | None = None) -> Candidate:
+        """`starts` are AGENT's proposals, or else one tree that has the values which may not change."""
+        self.ranking, self._scores = ranking, dict[Candidate, Score]()
+        self.best = min(self.checked.values(), key=self.score, default=None)
+        racing: list[Tuner] = []
+        proposed = self._proposed_frames(starts)
+        for attempt, effort in enumerate(efforts or (FOR_A_GOAL if ranking.request.goals else USUAL)):
+            for tuner in racing:
+                tuner.redraw(thoroughly=True)
+            for tuner in self._tuners_for([*proposed, *self._standard(starts, effort.standard_frames)]):
+                if tuner not in racing and self._race(tuner, may_skip=attempt == 0):
+                    racing.append(tuner)
+            racing.sort(key=lambda tuner: tuner.best or ())
+            for tuner in racing[: effort.tuned_frames]:
+                self._tune(tuner, effort.patience_rounds)
+            assert self.best is not None
+            for _ in range(effort.mutations):
+                self.check(mutated(self.workshop, self.request, self.best.tree, self.freedom, self.random))
+            if self.is_satisfied:
                 break
         assert self.best is not None
-        return self.cost.request.judged(self.best.result)
+        return self.best
+
+    def result(self, candidate: Candidate) -> Result:
+        world, conditions = self.workshop.world, self.request.conditions
+        return world.evaluate(shaping.packed(world, candidate.tree, conditions), conditions)
+
+    @property
+    def is_satisfied(self) -> bool:
+        return self.best is not None and self.score(self.best).is_satisfying
+
+    def score(self, candidate: Candidate) -> Score:
+        if candidate not in self._scores:
+            self._scores[candidate] = self.ranking.score(candidate)
+        return self._scores[candidate]
 
     def check(self, tree: Tree) -> Candidate:
         if (key := json.dumps(tree)) not in self.checked:
             self.progress("Checking designs", len(self.checked) / (len(self.checked) + TYPICAL_CHECKS / 2))
-            payload_kg = self.cost.request.payload_kg
-            result, hover = flight.evaluate(tree, payload_kg), flight.check_hover(tree, payload_kg)
-            self.checked[key] = candidate = Candidate(self.cost.of_design(result, hover), result, hover)
-            if self.best is None or candidate.cost < self.best.cost:
+            self.checked[key] = candidate = Candidate(self.workshop, tree, self.request.conditions)
+            if self.best is None or self.score(candidate) < self.score(self.best):
                 self.best = candidate
         return self.checked[key]
 
-    def _tuners(self, proposals: Iterable[Tree], frames: Iterable[Tree]) -> list[Tuner]:
+    def _proposed_frames(self, proposals: Sequence[Tree]) -> list[Tree]:
         best_by_frame: dict[tuple[str, ...], Tree] = {}
-        for candidate in sorted(
-            (self.check(self._conformed(tree)) for tree in proposals), key=lambda c: c.cost
-        ):
-            best_by_frame.setdefault(shaping.skeleton(candidate.result.design), candidate.result.design)
-        starts = [*list(best_by_frame.values())[:PROPOSED_FRAMES], *map(self._conformed, frames)]
-        origin = self._conformed(self.cost.origin.design) if self.cost.origin else None
-        count_cost = [float(self.cost.of_figures(counts(tree))) for tree in starts]
+        for candidate in sorted((self.check(self._conformed(tree)) for tree in proposals), key=self.score):
+            if self.request.fits_layout(candidate.tree) or self.freedom is not EVERYTHING:
+                best_by_frame.setdefault(candidate.skeleton, candidate.tree)
+        return list(best_by_frame.values())[:PROPOSED_FRAMES]
+
+    def _standard(self, starts: Sequence[Tree], count: int) -> list[Tree]:
+        if self.freedom is EVERYTHING:
+            return [self._conformed(tree) for tree in standard_frames(self.ranking, count)]
+        if self.freedom.covers((HUB.key,)):
+            hubs = [tree[HUB.key] for tree in standard_frames(self.ranking, count)]
+            return [self._conformed(replaced(starts[0], [((HUB.key,), hub)])) for hub in hubs]
+        return []
+
+    def _tuners_for(self, frames: list[Tree]) -> list[Tuner]:
+        """For the design being refined, and for each of the frames whose counts are not far from the best."""
+        wanted: list[tuple[Tree, bool]] = []
+        if origin := self.ranking.origin:
+            tree = self.check(self._conformed(origin.tree)).tree
+            wanted.append((tree, False))
+            if self.request.goals or {"span_mm", "wheelbase_mm"} & self.request.require.keys():
+                wanted.append((tree, True))
+        costs = [float(self.ranking.of_frame_figures(counts(tree))) for tree in frames]
+        for tree, cost in zip(frames, costs, strict=True):
+            if cost < min(costs) + 5:
+                if origin:  # a new frame starts with the old parts
+                    tree = shaping.with_parts(self.workshop, tree, shaping.main_parts(wanted[0][0]), self.freedom)
+                wanted.append((tree, True))
         tuners = []
-        if origin:
-            self.check(origin)
-            tuners.append(Tuner(origin, self.freedom, self.cost, may_shrink=False))
-            if self.cost.has_goal or "span_mm" in self.cost.request.require:
-                tuners.append(Tuner(origin, self.freedom, self.cost, may_shrink=True))
-        distinct = {
-            shaping.skeleton(tree): tree
-            for tree, c in zip(starts, count_cost, strict=True)
-            if c < min(count_cost) + 5
-        }
-        for tree in distinct.values():
-            if origin:  # a new frame starts with the old parts
-                tree = shaping.with_parts(tree, shaping.main_parts(origin), self.freedom)
-            self.check(shaping.cleared(tree, self.freedom, 1.06, 1.0))
-            tuners.append(Tuner(tree, self.freedom, self.cost, may_shrink=True))
-        return tuners
+        for tree, may_shrink in wanted:
+            if (key := (shaping.skeleton(tree), may_shrink)) not in self._tuners:
+                if origin or "motor" not in shaping.main_parts(tree) or not self.checked:
+                    self.check(shaping.cleared(self.workshop, tree, self.freedom, 1.06, 1.0 if may_shrink else None))
+                if "motor" not in shaping.main_parts(tree):
+                    continue
+                self._tuners[key] = Tuner(Outfitter(self.workshop, self.request, tree, self.freedom, may_shrink))
+            tuners.append(self._tuners[key])
+        return list(dict.fromkeys(tuners))
+
+    def _race(self, tuner: Tuner, may_skip: bool) -> bool:
+        tuner.aim(self.ranking, self.score)
+        if may_skip and self.best and self.is_satisfied:
+            figures = counts(tuner.outfitter.tree)
+            hoped = tuner.expected_costs().min() + self.ranking.of_frame_figures(figures)
+            if hoped > self.score(self.best).cost + HOPELESS:
+                return False
+        for _ in range(2):
+            tuner.round(self.check)
+        return True
 
     def _conformed(self, tree: Tree) -> Tree:
-        """With the parts asked for, and a fuselage in which nothing touches."""
-        for kind, names in self.cost.request.parts.items():
-            if not parts_used(tree, kind).keys() <= {*names}:
-                tree = shaping.with_parts(tree, {kind: names[0]}, self.freedom)
-        if self.cost.origin is None and self.freedom.covers((BODY.key,)):
-            return shaping.with_one_battery(tree)  # a second one adds mass and no capacity
-        refitted = shaping.refitted(tree, self.freedom)
-        is_crowded = shaping.collision_count(refitted) < shaping.collision_count(tree)
-        return refitted if is_crowded or (self.cost.origin and not self.cost.origin.flies) else tree
+        """With the parts asked for, and a body in which nothing touches."""
+        workshop, origin = self.workshop, self.ranking.origin
+        tree = shaping.with_allowed_parts(workshop, self.request, shaping.bare(tree), self.freedom)
+        if workshop.packs_add_up:
+            return tree
+        if origin is None and self.freedom.covers((BODY.key,)):
+            return workshop.with_batteries(tree, 1)
+        refitted = workshop.refitted(tree, self.freedom)
+        is_crowded = shaping.collision_count(workshop.world, refitted) < shaping.collision_count(workshop.world, tree)
+        return refitted if is_crowded or (origin and not origin.flight.flies) else tree
 
-    def _tune(self, tuner: Tuner) -> None:
+    def _tune(self, tuner: Tuner, patience_rounds: int) -> None:
         idle_rounds = 0
-        for _ in range(MOST_ROUNDS):
+        for number in range(MOST_ROUNDS):
+            if number % 6 == 0:
+                tuner.redraw(thoroughly=False)
             before = tuner.best
             tuner.round(self.check)
-            idle_rounds = (
-                0 if before and tuner.best and tuner.best.cost < before.cost - 1e-3 else idle_rounds + 1
-            )
-            if idle_rounds >= PATIENCE_ROUNDS * (1 + (self.cost.has_goal or not self._is_satisfied())):
+            is_better = before and tuner.best and tuner.best < before._replace(cost=before.cost - 1e-3)
+            idle_rounds = 0 if is_better else idle_rounds + 1
+            if idle_rounds >= (patience_rounds if self.is_satisfied else max(patience_rounds, 5)):
                 return
-
-    def _polish(self, mutations: int) -> None:
-        for _ in range(mutations):
-            assert self.best is not None
-            self.check(mutated(self.best.result.design, self.freedom, self.cost.request.parts, self.random))
-
-    def _is_satisfied(self) -> bool:
-        if self.best is None or self.best.cost > UNSOUND / 40:
-            return False
-        return self.best.result.p_flies >= LEAST_P_FLIES and not self.cost.request.unmet(
-            self.best.result.scores
-        )

@@ -1,12 +1,17 @@
-"""Changing a tree within what may change: parts, the fuselage around them, and arms that keep them apart."""
+"""Changing a tree within what may change: parts, the body around them, and arms that keep them apart."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import Any
 
-from agentchat import flight
-from agentchat.design.fuselage import body_like, fitted_body
-from agentchat.design.grammar import BODY, MASK, MAX_LENGTH_MM, PART_FIELDS, Number, Tree
-from agentchat.design.tree import Slot, TreePath, battery_name, leaves, parts_used, replaced, slots, value_at
+from agentchat.design.carried import KINDS_OF_FIELDS, carrying
+from agentchat.design.conditions import Conditions, with_conditions
+from agentchat.design.grammar import MAX_LENGTH_MM, PART_FIELDS, REACH, Field, Number, Tree
+from agentchat.design.tree import Slot, battery_name, leaves, parts_used, replaced
+from agentchat.designer.choices import by_likeness
+from agentchat.designer.request import Request
+from agentchat.flight.world import World
+from agentchat.worlds.workshop import EVERYTHING, Freedom, Workshop
 
 ARM_KEYS = ("armLength", "arm1Length", "arm2Length")
 SHORTEST_ARM_MM = 50.0  # as in the dataset; a socket takes 23 mm of each end
@@ -15,40 +20,36 @@ MOST_STRETCHES = 7
 HALVINGS = 4
 
 
-@dataclass(frozen=True)
-class Freedom:
-    """The subtrees that may change. By default that is all of it."""
-
-    paths: tuple[TreePath, ...] = ((),)
-
-    def covers(self, path: TreePath) -> bool:
-        return any(path[: len(free)] == free for free in self.paths)
-
-    def slots(self, tree: Tree) -> list[Slot]:
-        return [slot for slot in slots(tree) if self.covers(slot.path)]
+def bare(tree: Tree) -> Tree:
+    """Without what it carries. The search has that in its world and its conditions."""
+    return {key: value for key, value in tree.items() if key not in ("conditions", "parts")}
 
 
-EVERYTHING = Freedom()
+def packed(world: World, tree: Tree, conditions: Conditions) -> Tree:
+    """With what it needs to give the same figures anywhere."""
+    return carrying(with_conditions(bare(tree), conditions), world.catalogue)
 
 
-def with_parts(tree: Tree, parts: Mapping[str, str], freedom: Freedom = EVERYTHING) -> Tree:
-    """Puts each part in every free place for its kind. A new battery gets a fuselage that fits it."""
-    names = {PART_FIELDS[kind]: name for kind, name in parts.items()}
-    changed = replaced(tree, [(s.path, names[s.field]) for s in freedom.slots(tree) if s.field in names])
-    return changed if battery_name(changed) == battery_name(tree) else refitted(changed, freedom)
+def with_values(workshop: Workshop, tree: Tree, values: Mapping[Field, Any], freedom: Freedom = EVERYTHING) -> Tree:
+    """Puts each value in every free place of its field. A new battery gets a body that fits it."""
+    changed = replaced(tree, [(s.path, values[s.field]) for s in freedom.slots(tree) if s.field in values])
+    return changed if battery_name(changed) == battery_name(tree) else workshop.refitted(changed, freedom)
 
 
-def refitted(tree: Tree, freedom: Freedom = EVERYTHING) -> Tree:
-    """Lays the free dimensions of the fuselage out afresh."""
-    free = [
-        path for path, _ in leaves(tree[BODY.key]["fuselage"], (BODY.key, "fuselage")) if freedom.covers(path)
-    ]
-    body = {BODY.key: body_like(replaced(tree, [(path, MASK) for path in free])[BODY.key])}
-    return replaced(tree, [(path, value_at(body, path)) for path in free])
+def with_parts(workshop: Workshop, tree: Tree, names: Mapping[str, str], freedom: Freedom = EVERYTHING) -> Tree:
+    return with_values(workshop, tree, {PART_FIELDS[kind]: name for kind, name in names.items()}, freedom)
 
 
-def with_one_battery(tree: Tree) -> Tree:
-    return {**tree, BODY.key: fitted_body(battery_name(tree))}
+def with_allowed_parts(workshop: Workshop, request: Request, tree: Tree, freedom: Freedom) -> Tree:
+    """Each part that the request rules out gives way to the most alike one that it allows."""
+    if not request.parts and not request.exclude:
+        return tree
+    catalogue, values = workshop.world.catalogue, {}
+    for slot in freedom.slots(tree):
+        if slot.field in KINDS_OF_FIELDS and not request.allows(slot.field, slot.value):
+            alike = by_likeness(catalogue, catalogue.of(KINDS_OF_FIELDS[slot.field])[slot.value])
+            values[slot.field] = next(part.name for part in alike if request.allows(slot.field, part.name))
+    return with_values(workshop, tree, values, freedom)
 
 
 def main_parts(tree: Tree) -> dict[str, str]:
@@ -67,45 +68,63 @@ def arms(tree: Tree, freedom: Freedom = EVERYTHING) -> list[Slot]:
 
 
 def scaled(tree: Tree, which: list[Slot], factor: float) -> Tree:
-    def length_mm(old_mm: float) -> float:
-        return min(max(round(old_mm * factor, 1), min(old_mm, SHORTEST_ARM_MM)), MAX_LENGTH_MM)
+    def length_mm(arm: Slot) -> float:
+        shortest_mm = 1.0 if arm.field is REACH else min(arm.value, SHORTEST_ARM_MM)
+        return min(max(round(arm.value * factor, 1), shortest_mm), MAX_LENGTH_MM)
 
-    return tree if factor == 1 else replaced(tree, [(arm.path, length_mm(arm.value)) for arm in which])
-
-
-def collision_count(tree: Tree) -> int:
-    return sum(not collision.own_mounting for collision in flight.assemble(tree).collisions)
+    return tree if factor == 1 else replaced(tree, [(arm.path, length_mm(arm)) for arm in which])
 
 
-def cleared(tree: Tree, freedom: Freedom, margin: float, guess: float | None) -> Tree:
+def stretched(world: World, tree: Tree, which: list[Slot], figure: str, wanted_mm: float) -> Tree:
+    """With these arms scaled until `span_mm` or `wheelbase_mm` is as wanted, if they can make it so."""
+    factor, result = 1.0, tree
+    for _ in range(8):
+        now_mm = getattr(world.assemble(result), figure)
+        if not now_mm or abs(now_mm - wanted_mm) < 0.3:
+            break
+        factor *= wanted_mm / now_mm
+        result = scaled(tree, which, factor)
+    return result
+
+
+def collision_count(world: World, tree: Tree) -> int:
+    return sum(not collision.own_mounting for collision in world.assemble(tree).collisions)
+
+
+def cleared(workshop: Workshop, tree: Tree, freedom: Freedom, margin: float, guess: float | None) -> Tree:
     """Scales the free arms to `margin` times the least at which they cause no collision.
 
     `guess` is a scale to start from. Without one, arms only grow, and only if they have to.
     """
-    which = arms(tree, freedom)
-    if not which:
+    if not (which := arms(tree, freedom)):
         return tree
-
-    def collisions(factor: float) -> int:
-        # One with a cause is built into a part, such as a shaft too thick, so no arm length cures it.
-        return sum(
-            not collision.cause for collision in flight.assemble(scaled(tree, which, factor)).collisions
-        )
+    if least_mm := workshop.least_arm_mm(tree):  # such a rule has its own margin
+        is_left = guess is None and which[0].value >= least_mm
+        return tree if is_left else replaced(tree, [(which[0].path, float(math.ceil(least_mm)))])
 
     high = guess or 1.0
-    if collisions(high):
+    if is_cramped(workshop.world, scaled(tree, which, high)):
         factors = (high * STRETCH**step for step in range(1, MOST_STRETCHES))
-        if not (high := next((factor for factor in factors if not collisions(factor)), 0.0)):
+        roomy = (f for f in factors if not is_cramped(workshop.world, scaled(tree, which, f)))
+        if not (high := next(roomy, 0.0)):
             return tree
     elif guess is None:
         return tree
     else:
         for _ in range(MOST_STRETCHES):
-            if collisions(high / STRETCH):
+            if is_cramped(workshop.world, scaled(tree, which, high / STRETCH)):
                 break
             high /= STRETCH
     low = high / STRETCH
     for _ in range(HALVINGS):
         middle = (low + high) / 2
-        low, high = (middle, high) if collisions(middle) else (low, middle)
+        if is_cramped(workshop.world, scaled(tree, which, middle)):
+            low = middle
+        else:
+            high = middle
     return scaled(tree, which, high * margin)
+
+
+def is_cramped(world: World, tree: Tree) -> bool:
+    """A collision with a cause is built into a part, such as a shaft too thick, so no arm length cures it."""
+    return any(not collision.cause for collision in world.assemble(tree).collisions)

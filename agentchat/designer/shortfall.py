@@ -2,88 +2,122 @@
 
 from dataclasses import replace
 from random import Random
+from typing import NamedTuple
 
+from agentchat.design.conditions import STANDARD, describe_condition
 from agentchat.design.figures import FIGURES, show
-from agentchat.designer.cost import Cost
+from agentchat.design.grammar import REAL
+from agentchat.designer.ranking import LIKELY, Ranking
 from agentchat.designer.request import Request
-from agentchat.designer.search import Search, standard_starts
-from agentchat.designer.soundness import LEAST_P_FLIES, faults
+from agentchat.designer.search import QUICK, Search
 from agentchat.flight.result import Result
+from agentchat.flight.world import World
+from agentchat.parts.records import PART_KINDS
 from agentchat.progress import Progress
+from agentchat.worlds.workshop import workshop_for
 
-MOST_ALTERNATIVES_TRIED = 3
+MOST_OBSTACLES_TRIED = 6
+
+
+class Obstacle(NamedTuple):
+    """One demand that may be what stands in the way."""
+
+    words: str
+    rest: Request  # without it
+    figure: str | None = None  # that it limits
 
 
 def explain(
-    request: Request, result: Result, random: Random, progress: Progress, may_redesign: bool
+    world: World, request: Request, result: Result, random: Random, progress: Progress, may_redesign: bool
 ) -> list[str]:
-    """A sentence on each way in which a design that we propose is less than was asked for."""
-    notes = [
-        f"The {kind} that you named binds: I found no sound design with it, so this has another."
-        for kind in result.unmet
-        if kind in request.parts and may_redesign
-    ]
-    if result.payload_kg < request.payload_kg:
-        asked, most = (
-            show("mass_kg", request.payload_kg, exact=True),
-            show("mass_kg", result.scores["max_payload_kg"]),
-        )
-        notes.append(
-            f"The payload binds: I found nothing sound that carries {asked}. "
-            f"This is the strongest, shown unloaded; it lifts {most} if its battery's rating is ignored."
-        )
+    notes = _given_up(request, result) if may_redesign else []
     if missed := request.unmet(result.scores):
-        notes.append(
-            _explain_unmet(
-                request, replace(result, unmet=missed), random, progress, may_redesign and not notes
-            )
-        )
-    return notes + _caveats(result)
+        asked = " and ".join(f"{FIGURES[name].label} {request.require[name].describe(name)}" for name in missed)
+        nearest = " and ".join(show(name, result.scores[name]) for name in missed)
+        sentence = f"I could not meet {asked}: the nearest that I found has {nearest}."
+        if not may_redesign:
+            sentence += " The parts that had to stay fixed stand in the way; refining the design may change them."
+        elif not notes:
+            sentence += " " + _cause(world, request, missed, nearest, random, progress)
+        notes.append(sentence)
+    return notes + _caveats(world, request, result)
 
 
-def _caveats(result: Result) -> list[str]:
-    if found := faults(result):
-        return [f"I found no sound design within what had to stay: {', and '.join(found)}."]
-    notes = []
-    if result.p_flies < LEAST_P_FLIES:
+def _given_up(request: Request, result: Result) -> list[str]:
+    notes = [
+        f"The {kind} that you named stands in the way: I found no sound design with it, so this has another."
+        for kind in result.unmet
+        if kind in PART_KINDS
+    ]
+    if "layout" in result.unmet:
+        notes.append(f"I found no sound {request.layout} design for the rest of the request, so this is not one.")
+    if result.payload_kg < request.payload_kg:
+        asked, most = show("mass_kg", request.payload_kg, exact=True), show("mass_kg", result.scores["max_payload_kg"])
         notes.append(
-            f"Its chance of flying in the simulator is only {result.p_flies:.0%}; "
-            "I found none likelier for this request."
+            f"The payload stands in the way: I found nothing sound that carries {asked}. "
+            f"This is the strongest, shown unloaded; it lifts {most} with nothing to spare."
         )
-    if result.scores["interferences"]:
+    if result.conditions.wind_mps < request.conditions.wind_mps:
+        asked = show("max_speed_mps", request.conditions.wind_mps, exact=True)
         notes.append(
-            "Its only interferences are each wing's with its own mounting, which no winged design avoids."
+            f"The wind stands in the way: I found nothing sound that flies in {asked}. "
+            "This is the fastest, shown in calm air."
         )
     return notes
 
 
-def _explain_unmet(
-    request: Request, result: Result, random: Random, progress: Progress, may_redesign: bool
-) -> str:
-    """Names what binds. If `may_redesign`, it also looks for one other demand whose removal would do."""
-    missed = " and ".join(
-        f"{FIGURES[figure].label} {request.require[figure].describe(figure)}" for figure in result.unmet
-    )
-    nearest = " and ".join(show(figure, result.scores[figure]) for figure in result.unmet)
-    sentence = f"I could not meet {missed}: the nearest that I found has {nearest}."
-    if "propellers" in result.unmet and request.require["propellers"].window("propellers")[1] < 4:
-        return f"{sentence} Fewer than four fixed rotors cannot hold roll, pitch and yaw at once."
-    for words, eased, figure in _eased(request, result.unmet)[: MOST_ALTERNATIVES_TRIED * may_redesign]:
-        cost = Cost(eased)
-        other = Search(cost, random, progress).run([], standard_starts(cost), attempts=1)
-        if not other.unmet and not faults(other):
-            price = f", with {FIGURES[figure].label} {show(figure, other.scores[figure])}" if figure else ""
-            return f"{sentence} The {words} binds: without it, the rest can be had{price}."
-    return f"{sentence} That requirement binds with the known parts; ask for {nearest} instead."
-
-
-def _eased(request: Request, unmet: list[str]) -> list[tuple[str, Request, str | None]]:
-    """The request without each of its other demands in turn, the likeliest to bind first."""
-    plain = replace(request, maximize=None, minimize=None)
-    eased: list[tuple[str, Request, str | None]] = [
-        (f"choice of {kind}", plain.without_part(kind), None) for kind in request.parts
+def _caveats(world: World, request: Request, result: Result) -> list[str]:
+    notes = [
+        f'No known {kind} matches "{" or ".join(phrases)}", so there was none to leave out.'
+        for kind, phrases in request.exclude.items()
+        if not request.excluded[kind]
     ]
-    for figure in sorted(request.require.keys() - {*unmet}, key=lambda name: (FIGURES[name].is_count, name)):
-        rest = {name: bound for name, bound in request.require.items() if name != figure}
-        eased.append((f"requirement on {FIGURES[figure].label}", replace(plain, require=rest), figure))
-    return eased + [("payload", replace(plain, payload_kg=0.0), None)] * bool(request.payload_kg)
+    if result.faults:
+        return [*notes, f"I found no sound design within what had to stay: {', and '.join(result.faults)}."]
+    if result.p_flies < LIKELY:
+        where = "" if world.name == REAL else " in the simulator"
+        notes.append(f"Its chance of flying{where} is only {result.p_flies:.0%}; I found none likelier for this request.")
+    if (thrust := result.scores["thrust_to_weight"]) < (usual := workshop_for(world).least_thrust_to_weight):
+        notes.append(
+            f"Its thrust is only {thrust:.2f} times its weight, where I usually keep {usual:g}: "
+            "it has little in reserve for gusts, climbing or a tired pack."
+        )
+    if result.scores["interferences"]:
+        notes.append("Its only interferences are each wing's with its own mounting, which no winged design avoids.")
+    return notes
+
+
+def _cause(world: World, request: Request, missed: list[str], nearest: str, random: Random, progress: Progress) -> str:
+    """Looks for one other demand without which the rest can be had."""
+    if "propellers" in missed and request.require["propellers"].window("propellers")[1] < 4:
+        return "Fewer than four fixed rotors cannot hold roll, pitch and yaw at once."
+    workshop = workshop_for(world)
+    for words, rest, figure in _obstacles(request, missed)[:MOST_OBSTACLES_TRIED]:
+        search = Search(workshop, rest, random, progress)
+        other = search.run(Ranking(workshop, rest), [], QUICK)
+        if search.is_satisfied:
+            price = f", with {FIGURES[figure].label} {show(figure, other.figure(figure))}" if figure else ""
+            return f"The {words} stands in the way: without it, the rest can be had{price}."
+    return f"No one other requirement stands in the way, only what the known parts can do; ask for {nearest} instead."
+
+
+def _obstacles(request: Request, missed: list[str]) -> list[Obstacle]:
+    """The likeliest first."""
+    plain = replace(request, maximize=None, minimize=None, is_step=False, keeps_frame=False)
+    found = [Obstacle("frame that has to stay", plain)] if request.keeps_frame else []
+    found += [Obstacle(f"choice of {kind}", plain.without_parts(kind)) for kind in request.parts]
+    for figure in sorted(request.require.keys() - {*missed}, key=lambda name: (FIGURES[name].is_count, name)):
+        bound, rest = request.require[figure], replace(plain, require={f: b for f, b in request.require.items() if f != figure})
+        if not FIGURES[figure].is_count and bound.target is None:  # then as near to it as can be
+            rest = replace(rest, minimize=figure) if bound.min is None else replace(rest, maximize=figure)
+        found.append(Obstacle(f"requirement on {FIGURES[figure].label}", rest, figure))
+    if request.layout:
+        found.append(Obstacle(f"{request.layout} layout", replace(plain, layout=None)))
+    if request.exclude:
+        found.append(Obstacle("list of parts to avoid", replace(plain, exclude={})))
+    for name, value in request.conditions.given().items():
+        if name != "returns_empty":
+            conditions = replace(request.conditions, **{name: getattr(STANDARD, name)})
+            words = describe_condition(name, value).replace(" ", " of ", 1)
+            found.append(Obstacle(words, plain.in_conditions(conditions)))
+    return found

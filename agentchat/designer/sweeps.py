@@ -4,38 +4,57 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agentchat import flight
+from agentchat.design.carried import carried_parts
+from agentchat.design.conditions import CONDITIONS, Conditions, conditions_of
 from agentchat.design.grammar import Tree
-from agentchat.parts.records import CATALOGUE
 from agentchat.designer import shaping
 from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result
+from agentchat.flight.world import World
+from agentchat.parts.records import Part
 from agentchat.progress import Progress
+from agentchat.worlds.workshop import workshop_for
 
+SWEPT = {"payload": "payload_kg", "altitude": "altitude_m", "wind": "wind_mps", "temperature": "temperature_c"}
 PAYLOAD_STEPS = 10
 ALTITUDES_M = range(0, 6001, 500)
+TEMPERATURES_C = range(-20, 51, 10)
 
 
 class Trial(NamedTuple):
-    setting: float | str  # a number, or a part's name
+    setting: float | Part
     result: Result
 
 
-def sweep(tree: Tree, over: str, payload_kg: float, progress: Progress) -> list[Trial]:
-    """`over` is `payload`, `altitude`, or a kind of part, of which every known one is tried."""
-    if over == "altitude":
-        return [Trial(height, flight.evaluate(tree, payload_kg, height)) for height in ALTITUDES_M]
-    if over == "payload":
-        if not (most_kg := flight.evaluate(tree).scores["max_payload_kg"]):
-            raise AgentchatError(
-                "This design cannot hover even with no payload, so there is nothing to sweep."
-            )
-        loads_kg = np.linspace(0, 0.99 * most_kg, PAYLOAD_STEPS + 1).round(2).tolist()
-        return [Trial(load, flight.evaluate(tree, load)) for load in sorted({*loads_kg, payload_kg})]
+def sweep(world: World, tree: Tree, over: str, conditions: Conditions, progress: Progress) -> list[Trial]:
+    """`over` is one of `SWEPT`, or a kind of part, of which every known one is tried."""
+    if over in SWEPT:
+        now = conditions.air_temperature_c if over == "temperature" else getattr(conditions, SWEPT[over])
+        settings = sorted({*map(float, _settings(world, tree, over, conditions)), now})
+        return [Trial(value, world.evaluate(tree, conditions.updated({SWEPT[over]: value}))) for value in settings]
     if over not in shaping.main_parts(tree):
         raise AgentchatError(f"This design has no {over} to vary.")
-    trials = []
-    for index, name in enumerate(CATALOGUE[over]):
-        progress(f"Trying every {over}", index / len(CATALOGUE[over]))
-        trials.append(Trial(name, flight.evaluate(shaping.with_parts(tree, {over: name}), payload_kg)))
+    world = world.with_parts(carried_parts(tree))
+    parts, trials = world.catalogue.of(over).values(), []
+    for index, part in enumerate(parts):
+        progress(f"Trying every {over}", index / len(parts))
+        changed = shaping.with_parts(workshop_for(world), tree, {over: part.name})
+        trials.append(Trial(part, world.evaluate(shaping.packed(world, changed, conditions_of(tree)), conditions)))
     return trials
+
+
+def _settings(world: World, tree: Tree, over: str, conditions: Conditions) -> range | list[float]:
+    if over == "altitude":
+        return ALTITUDES_M
+    if over == "temperature":
+        return TEMPERATURES_C
+    figure = "max_payload_kg" if over == "payload" else "max_speed_mps"
+    most = world.fly(tree, conditions.updated({SWEPT[over]: 0.0})).figure(figure)
+    if not most:
+        raise AgentchatError(f"This design cannot fly even with no {over}, so there is nothing to sweep.")
+    limits = CONDITIONS[SWEPT[over]].limits
+    assert limits is not None
+    most = min(most, limits[1])
+    if over == "wind":
+        return range(0, int(most) + 1, 2 if most < 26 else 5)
+    return np.linspace(0, 0.99 * most, PAYLOAD_STEPS + 1).round(2 if most > 0.5 else 3).tolist()

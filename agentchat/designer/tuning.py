@@ -1,189 +1,138 @@
 """Choosing the motor, propeller and battery for one frame.
 
-Rough figures rank every combination. The flight model checks the best few, a Gaussian process learns how
-the rough figures err on this frame, and the ranking is redone.
+The world's estimate ranks every combination. The flight model checks the best few, a Gaussian process learns
+how the estimate errs on this frame, and the ranking is redone.
 """
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 
-from agentchat import flight
-from agentchat.design.grammar import BODY, PART_FIELDS, Tree
-from agentchat.design.tree import battery_count, battery_name
-from agentchat.designer import powertrains, shaping
-from agentchat.designer.cost import UNLIKELY, UNMET, Cost
-from agentchat.designer.shaping import Freedom
-from agentchat.flight.result import HoverCheck, Result
-from agentchat.parts.records import BATTERIES, CATALOGUE, PROPELLERS
+from agentchat.design.grammar import Tree
+from agentchat.designer.candidate import Candidate
+from agentchat.designer.outfitter import Outfitter
+from agentchat.designer.ranking import Ranking, Score
+from agentchat.worlds.workshop import Estimate
 
-SHORTLIST = 2500
+LONGLIST = 12_000  # by the figures alone
+SHORTLIST = 1500
 CHECKS_A_ROUND = 3
-ROUNDS_A_SHORTLIST = 6
 BLUR = 0.02
-LENGTH_SCALE = 0.7  # in natural logs of the figures
+WIDE_BLUR = 0.4
+STRAIN_COST = 400.0
+MOST_SURPRISE = 1.0  # the most cost that one design's unforeseen drawbacks lay on those like it
+LENGTH_SCALE = 1.4  # in natural logs of the traits
 NOISE = 0.02
-OFFSET = 0.05  # keeps the logarithms finite
-
-
-class Candidate(NamedTuple):
-    cost: float
-    result: Result
-    hover: HoverCheck
+OFFSET = 0.005  # keeps the logarithms finite
 
 
 class Tuner:
-    def __init__(self, tree: Tree, freedom: Freedom, cost: Cost, may_shrink: bool) -> None:
-        """Without `may_shrink`, arms keep their length unless something collides."""
-        self.tree, self.freedom, self.cost, self.may_shrink = tree, freedom, cost, may_shrink
-        self.parts = shaping.main_parts(tree)
-        self.best: Candidate | None = None
-        self.rounds = 0
-        self._tried: list[int] = []
-        self._flown: list[int] = []
-        self._errors: list[
-            list[float]
-        ] = []  # for each one flown: log(true / rough) by figure, then unforeseen cost
-        self._shortlist = np.zeros(0, int)
+    def __init__(self, outfitter: Outfitter) -> None:
+        self.outfitter = outfitter
+        self.tried: dict[int, Candidate] = {}  # by index into the estimate
+        self._longlist = np.zeros(0, int)
+        self._listed_for: Ranking | None = None
+
+    def aim(self, ranking: Ranking, score: Callable[[Candidate], Score]) -> None:
+        """Start on a ranking. What earlier ones have taught stays."""
+        self.ranking, self._score, self.rounds = ranking, score, 0
+        self._names = [name for name in ranking.figures if name in self.outfitter.estimate.FIGURES]
+        self._lessons: dict[int, tuple[list[float], float]] = {}
+        if self._listed_for is None or self._listed_for.request != ranking.request:
+            self.draw_longlist({})
+        self._draw_shortlist({})
+
+    @property
+    def best(self) -> Score | None:
+        return min(map(self._score, self.tried.values()), default=None)
 
     def round(self, check: Callable[[Tree], Candidate]) -> None:
-        if "motor" not in self.parts:
-            return
-        if self.rounds == 0 or self.rounds % ROUNDS_A_SHORTLIST == 2:
-            costs = self.rough_costs()
-            self._shortlist = np.argpartition(costs, min(SHORTLIST, len(costs) - 1))[:SHORTLIST]
         self.rounds += 1
-        untried = np.setdiff1d(self._shortlist, self._tried)
-        for index in untried[
-            np.argsort(self._expected_cost(untried, self._predicted_errors(untried)))[:CHECKS_A_ROUND]
-        ]:
-            self._learn(int(index), check(self.build(self.parts_at(index))))
+        costs = self.expected_costs()
+        for place in np.argsort(costs, kind="stable")[:CHECKS_A_ROUND]:
+            if costs[place] < np.inf:
+                index = int(self.indices[place])
+                self.tried[index] = check(self.outfitter.build(index))
 
-    def build(self, parts: dict[str, str]) -> Tree:
-        """The frame with these parts, its arms long enough for them and for the span asked."""
-        tree = shaping.with_parts(self.tree, parts, self.freedom)
-        growth = PROPELLERS[parts["propeller"]].diameter_mm / PROPELLERS[self.parts["propeller"]].diameter_mm
-        margin = 1.015 if self.cost.has_goal or "span_mm" in self.cost.request.require else 1.06
-        tree = shaping.cleared(tree, self.freedom, margin, growth if self.may_shrink else None)
-        for _ in range(4 if self._least_span_mm else 0):
-            if (short := self._least_span_mm / flight.assemble(tree).span_mm) > 1.002:
-                tree = shaping.scaled(tree, shaping.arms(tree, self.freedom), short**1.2)
-        return tree
-
-    @cached_property
-    def _least_span_mm(self) -> float:
-        bound = self.cost.request.require.get("span_mm")
-        return (bound.target or (bound.min or 0) * 1.005) if bound else 0.0
-
-    @cached_property
-    def options(self) -> dict[str, tuple[str, ...]]:
-        """The parts that the request allows, and that fit where the tree cannot give way."""
-        free = {slot.field for slot in self.freedom.slots(self.tree)}
-        options = {
-            kind: self.cost.request.parts.get(kind) or tuple(CATALOGUE[kind])
-            if field in free
-            else (self.parts[kind],)
-            for kind, field in PART_FIELDS.items()
-        }
-        if not self.freedom.covers((BODY.key, "fuselage")):
-            options["battery"] = self._that_fit("battery", options["battery"], lambda name: name)
-        if not shaping.arms(self.tree, self.freedom):
-            options["propeller"] = self._that_fit(
-                "propeller", options["propeller"], lambda name: PROPELLERS[name].diameter_mm
-            )
-        return options
-
-    def _that_fit(self, kind: str, names: tuple[str, ...], size: Callable[[str], object]) -> tuple[str, ...]:
-        def collisions(name: str) -> int:
-            tree = shaping.with_parts(self.tree, {kind: name}, self.freedom)
-            return sum(kind == "battery" or not found.cause for found in flight.assemble(tree).collisions)
-
-        counts = {key: collisions(name) for key, name in {size(name): name for name in names}.items()}
-        fewest = min(counts.values())
-        return tuple(name for name in names if counts[size(name)] == fewest)
-
-    @cached_property
-    def pool(self) -> powertrains.Powertrains:
-        tree = shaping.cleared(self.tree, self.freedom, 1.0, 1.0) if self.may_shrink else self.tree
-        assembly = flight.assemble(tree, self.cost.request.payload_kg)
-        diameter_mm = PROPELLERS[self.parts["propeller"]].diameter_mm
-        rotor_kg = sum(r.motor.mass_kg + r.propeller.mass_kg for r in assembly.rotors)
-        battery = battery_name(tree)
-        body_kg = battery_count(tree) * BATTERIES[battery].mass_kg + powertrains.body_mass_kg(battery)
-        tubes_kg = sum(part.mass_kg for part in assembly.parts if part.kind == "tube") * self.may_shrink
-        # Rounded, so that like frames share one estimate.
-        airframe = powertrains.Airframe(
-            len(assembly.rotors),
-            round(assembly.mass_kg - rotor_kg - body_kg - tubes_kg, 1),
-            round(tubes_kg / diameter_mm, 4),
-            round(assembly.span_mm / diameter_mm * 2) / 2,
-            battery_count(tree),
-        )
-        return powertrains.estimate(airframe, *self.options.values())
-
-    @cached_property
-    def _part_costs(self) -> np.ndarray:
-        costs = self.cost.of_cells(self.pool.traits["least_cells"], self.pool.traits["cells"])
-        for kind, names in self.options.items():
-            costs = (
-                costs + np.array([self.cost.of_part(kind, name) for name in names])[self.pool.choices[kind]]
-            )
-        return costs.astype(np.float32)
-
-    def _rough(self, indices: np.ndarray | slice) -> dict[str, np.ndarray]:
-        figures = {name: values[indices] for name, values in self.pool.figures.items()}
-        return figures | {"span_mm": np.maximum(figures["span_mm"], self._least_span_mm)}
-
-    def _expected_cost(
-        self, indices: np.ndarray | slice, errors: np.ndarray, blur: float = BLUR
-    ) -> np.ndarray:
-        rough = self._rough(indices)
-        factors = np.exp(errors[:-1]).astype(np.float32)
-        figures = {
-            name: values * factor for (name, values), factor in zip(rough.items(), factors, strict=True)
-        }
-        overload = 50 * UNMET * self.cost.of_loads(figures)
-        return self.cost.of_figures(figures, blur) + self._part_costs[indices] + overload + errors[-1]
-
-    def rough_costs(self) -> np.ndarray:
-        """For the whole pool, allowing for the errors seen lately."""
-        errors = (
-            np.median(self._errors[-12:], axis=0) if self._errors else np.zeros(len(self.pool.figures) + 1)
-        )
-        return self._expected_cost(slice(None), errors, blur=20 * BLUR)
-
-    def _predicted_errors(self, indices: np.ndarray) -> np.ndarray:
-        if not self._flown:
-            return np.zeros(len(self.pool.figures) + 1)
-        known, errors = self._features(np.array(self._flown)), np.array(self._errors)
-        mean = np.append(errors[:, :-1].mean(axis=0), errors[:, -1].min())
+    def expected_costs(self) -> np.ndarray:
+        """For each of `indices`. Those already tried are infinite."""
+        if not self.tried:
+            return self._costs(self._rough, {}, BLUR) + self._of_parts
+        places = np.searchsorted(self.indices, list(self.tried))
+        errors, known = self._errors(), self._traits[places]
+        mean = np.append(errors[:, :-1].mean(axis=0), 0)
         weights = np.linalg.solve(_kernel(known, known) + NOISE * np.eye(len(known)), errors - mean)
-        return (mean + _kernel(self._features(indices), known) @ weights).T
+        *by_name, surprise = (mean + _kernel(self._traits, known) @ weights).T
+        factors = dict(zip(self._rough, np.exp(by_name), strict=True))
+        costs = self._costs(self._rough, factors, BLUR) + self._of_parts + surprise
+        costs[places] = np.inf
+        return costs
 
-    def _features(self, indices: np.ndarray) -> np.ndarray:
-        columns = [*self._rough(indices).values(), self.pool.traits["pitch_ratio"][indices]]
-        return np.log(np.stack(columns, axis=1).astype(float) + OFFSET)
+    def redraw(self, thoroughly: bool) -> None:
+        """List the promising combinations afresh, allowing for the errors seen lately."""
+        if self.tried:
+            factors = dict(zip(self._rough, np.exp(np.median(self._errors()[-12:, :-1], axis=0)).tolist(), strict=True))
+            if thoroughly:
+                self.draw_longlist(factors)
+            self._draw_shortlist(factors)
 
-    def parts_at(self, index: int) -> dict[str, str]:
-        return {kind: names[self.pool.choices[kind][index]] for kind, names in self.options.items()}
+    def draw_longlist(self, factors: Mapping[str, float]) -> None:
+        whole = self.outfitter.estimate
+        costs = self._costs(self._figures(whole), factors, WIDE_BLUR)
+        if self.ranking.origin:  # its own parts must not be crowded out
+            costs = costs + self.outfitter.part_costs(whole, self.ranking)
+        self._longlist, self._listed_for = _least(costs, LONGLIST), self.ranking
+        self._long = whole.subset(self._longlist)
 
-    def _learn(self, index: int, candidate: Candidate) -> None:
-        self._tried.append(index)
-        if self.best is None or candidate.cost < self.best.cost:
-            self.best = candidate
-        result, rough = candidate.result, self._rough(np.array(index))
-        true = {**candidate.hover._asdict(), **result.scores, "battery_load": result.battery_load}
-        if not result.flies:  # its figures say nothing, but what is near it is best avoided
-            true = {**rough, "hover_throttle": 1.0}
-        foreseen = self.cost.of_figures(true) + self._part_costs[index]
-        errors = [np.log((true[name] + OFFSET / 10) / (value + OFFSET / 10)) for name, value in rough.items()]
-        is_overloaded = self.cost.of_loads(true) > 0  # which the figures' own errors already account for
-        self._flown.append(index)
-        self._errors.append([*errors, 0.0 if is_overloaded else min(candidate.cost - foreseen, UNLIKELY / 3)])
+    def _draw_shortlist(self, factors: Mapping[str, float]) -> None:
+        costs = self._costs(self._figures(self._long), factors, WIDE_BLUR) + self._choice_costs(self._long)
+        self.indices = np.union1d(self._longlist[_least(costs, SHORTLIST)], np.array(list(self.tried), int))
+        short = self.outfitter.estimate.subset(self.indices)
+        self._rough, self._of_parts = self._figures(short), self._choice_costs(short)
+        self._traits = np.log(np.stack(short.traits, axis=1).astype(float) + 10 * OFFSET)
+
+    def _figures(self, estimate: Estimate) -> dict[str, np.ndarray]:
+        """And the loads."""
+        figures = {name: getattr(estimate, name) for name in self._names}
+        for name, least_mm in self.outfitter.least_sizes_mm.items():
+            figures[name] = np.maximum(figures[name], least_mm)
+        return figures | estimate.loads
+
+    def _choice_costs(self, estimate: Estimate) -> np.ndarray:
+        return self.outfitter.part_costs(estimate, self.ranking) + self.ranking.preference_weight * estimate.oddness
+
+    def _costs(self, rough: Mapping[str, Any], factors: Mapping[str, Any], blur: float | None) -> Any:
+        values = {name: value * factors[name] for name, value in rough.items()} if factors else rough
+        figures = {name: values[name] for name in self._names}
+        loads = {name: value for name, value in values.items() if name not in figures}
+        return self.ranking.of_figures(figures, blur) + STRAIN_COST * self.ranking.strain(figures, loads)
+
+    def _errors(self) -> np.ndarray:
+        """A row for each one tried: the log of true over rough for each of `_rough`, then the surprise."""
+        for index in self.tried.keys() - self._lessons.keys():
+            self._lessons[index] = self._lesson(int(np.searchsorted(self.indices, index)), self.tried[index])
+        errors, unforeseen = zip(*(self._lessons[index] for index in self.tried), strict=True)
+        surprises = np.minimum(np.array(unforeseen) - min(*unforeseen, 1e6), MOST_SURPRISE)
+        return np.column_stack([errors, surprises])
+
+    def _lesson(self, place: int, candidate: Candidate) -> tuple[list[float], float]:
+        if not candidate.flight.flies:  # its figures say nothing, but what is near it is best avoided
+            return [0.0] * len(self._rough), np.inf
+        true = {name: candidate.figure(name) if name in self._names else candidate.loads[name] for name in self._rough}
+        errors = [np.log((true[name] + OFFSET) / (rough[place] + OFFSET)) for name, rough in self._rough.items()]
+        score = self._score(candidate)
+        figures = {name: true[name] for name in self._names}
+        is_explained = self.ranking.strain(figures, {n: v for n, v in true.items() if n not in figures}) > 0
+        if (score.unsound or score.strain or score.is_doubtful) and not is_explained:
+            return errors, np.inf
+        return errors, score.cost - self.ranking.of_figures(figures) - self._of_parts[place]
+
+
+def _least(costs: np.ndarray, count: int) -> np.ndarray:
+    return np.arange(len(costs)) if len(costs) <= count else np.argpartition(costs, count)[:count]
 
 
 def _kernel(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     distances2 = (first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1) - 2 * first @ second.T
-    return np.exp(-distances2 / (2 * LENGTH_SCALE**2 * 4))
+    return np.exp(-distances2 / (2 * LENGTH_SCALE**2))

@@ -56,12 +56,12 @@ def load_curves(folder: Path = WEIGHTS / "flight") -> Curves:
     return Curves(grid, rows)
 
 
-def static_coefficients(propellers: ArrayLike, rpm: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+def static_coefficients(propellers: ArrayLike, rpm: ArrayLike, folder: Path) -> tuple[np.ndarray, np.ndarray]:
     """Ct and Cp in hover, as the flight model uses them. The names broadcast against `rpm` like an array.
 
     Thrust is Ct·ρ·n²·D⁴ and shaft power Cp·ρ·n³·D⁵, with n in revolutions a second.
     """
-    curves, names = load_curves(), np.asarray(propellers)
+    curves, names = load_curves(folder), np.asarray(propellers)
     spans = np.array([curves.rows[name][:2] for name in names.flat], int).reshape(*names.shape, 2)
     first, last = spans[..., 0], spans[..., 1]
     position = np.clip(first + np.asarray(rpm) / RPM_STEP - 1, first, last)

@@ -1,7 +1,4 @@
-"""Standard frames: symmetric, balanced arrangements for any number of rotors and wings.
-
-Only their proportions matter; the search picks the parts and scales the arms.
-"""
+"""Standard frames: symmetric, balanced arrangements for any number of rotors and wings."""
 
 import itertools
 import math
@@ -9,14 +6,15 @@ from functools import cache
 from typing import NamedTuple
 
 from agentchat.design.fuselage import fitted_body
-from agentchat.design.grammar import NODE_TYPES, NODES, Child, Tree
-from agentchat.design.validation import validate
+from agentchat.design.grammar import BODY, HUB, NODE_TYPES, NODES, ROOT, Child, Text, Tree
+from agentchat.worlds.workshop import Frame
 
 MOTOR, PROPELLER, BATTERY = "t_motor_MN4010KV475", "apc_propellers_13x4_5MR", "TurnigyGraphene3000mAh4S75C"
 RADIUS_MM = 400.0
 SPACING_MM = 360.0  # between neighbouring rotors
 FORK_DEG = 120.0
 MOST_ROTORS_AN_ARM = 3
+FRAMES_A_COUNT = 3
 
 
 class Arm(NamedTuple):
@@ -26,14 +24,11 @@ class Arm(NamedTuple):
     segment: Tree
 
 
-class Frame(NamedTuple):
+class Hub(NamedTuple):
     propellers: int
     wings: int
     awkwardness: float  # joints, and how far the thrust is from the centre
-    hub: Tree
-
-    def tree(self) -> Tree:
-        return validate({"hub": self.hub, "fuselageWithComponents": fitted_body(BATTERY)})
+    node: Tree
 
 
 def _rotor(length_mm: float, upright: bool = False) -> Tree:
@@ -108,22 +103,27 @@ def arms_for(sides: frozenset[str]) -> tuple[Arm, ...]:
 
 
 @cache
-def standard_frames() -> dict[tuple[int, int], list[Frame]]:
-    """By propeller and wing count, the least awkward first."""
-    frames: dict[tuple[int, int], list[Frame]] = {}
+def standard_frames() -> list[Frame]:
+    """The plainest few for each count of propellers and wings."""
+    hubs: dict[tuple[int, int], list[Hub]] = {}
     for name in NODE_TYPES["hub"]:
         children = [field for field in NODES[name].fields if isinstance(field, Child)]
         choices = [arms_for(frozenset(side for _, side in child.sockets)) for child in children]
         for arms in itertools.product(*choices):
-            frame = _frame(name, list(zip(children, arms, strict=True)))
-            if (
-                frame.propellers >= 4 and frame.awkwardness < math.inf
-            ):  # fewer cannot hold roll, pitch and yaw
-                frames.setdefault((frame.propellers, frame.wings), []).append(frame)
-    return {counts: sorted(found, key=lambda frame: frame.awkwardness) for counts, found in frames.items()}
+            hub = _hub(name, list(zip(children, arms, strict=True)))
+            if hub.propellers >= 4 and hub.awkwardness < math.inf:  # fewer cannot hold roll, pitch and yaw
+                hubs.setdefault((hub.propellers, hub.wings), []).append(hub)
+    frames, blank = [], {field.key: field.default for field in ROOT if isinstance(field, Text)}
+    for (propellers, wings), found in sorted(hubs.items()):
+        of_counts = propellers / 2 + 4 * (propellers % 2) + 4 * wings + 9 * (wings % 2)
+        for place, hub in enumerate(sorted(found, key=lambda hub: hub.awkwardness)[:FRAMES_A_COUNT]):
+            tree = blank | {HUB.key: hub.node, BODY.key: fitted_body(BATTERY)}
+            awkwardness = hub.awkwardness + of_counts + 3 * place
+            frames.append(Frame({"propellers": propellers, "wings": wings}, awkwardness, tree))
+    return frames
 
 
-def _frame(name: str, arms: list[tuple[Child, Arm]]) -> Frame:
+def _hub(name: str, arms: list[tuple[Child, Arm]]) -> Hub:
     hub: Tree = {"node_type": name} | {field.key: FORK_DEG for field in NODES[name].fields}
     hub |= {child.key: arm.segment for child, arm in arms}
     placed = [
@@ -134,8 +134,8 @@ def _frame(name: str, arms: list[tuple[Child, Arm]]) -> Frame:
     propellers, wings = sum(arm.propellers for _, arm in placed), sum(arm.wings for _, arm in placed)
     forwards = [forward for forward, arm in placed if arm.propellers]
     if not forwards or min(forwards) > -0.1 or max(forwards) < 0.1:
-        return Frame(propellers, wings, math.inf, hub)
+        return Hub(propellers, wings, math.inf, hub)
     lopsided = abs(sum(forward * arm.propellers for forward, arm in placed))
     swept = sum(abs(forward) * arm.wings for forward, arm in placed)
     joints = sum(arm.joints for _, arm in placed)
-    return Frame(propellers, wings, joints + lopsided + 2 * swept + 0.1 * len(arms), hub)
+    return Hub(propellers, wings, joints + lopsided + 2 * swept + 0.1 * len(arms), hub)

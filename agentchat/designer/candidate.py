@@ -1,0 +1,41 @@
+"""A design under test, with what the search asks about it again and again."""
+
+from functools import cached_property
+
+from agentchat.design.conditions import Conditions
+from agentchat.design.grammar import PART_FIELDS, Tree
+from agentchat.design.tree import parts_used
+from agentchat.designer.shaping import skeleton
+from agentchat.worlds.workshop import Workshop
+
+
+class Candidate:
+    def __init__(self, workshop: Workshop, tree: Tree, conditions: Conditions) -> None:
+        self.workshop, self.tree = workshop, tree
+        self.flight = workshop.world.fly(tree, conditions)
+        self._figures: dict[str, float] = {}
+
+    def figure(self, name: str) -> float:
+        if name not in self._figures:
+            self._figures[name] = self.flight.figure(name)
+        return self._figures[name]
+
+    @cached_property
+    def parts(self) -> dict[str, dict[str, int]]:
+        return {kind: parts_used(self.tree, kind) for kind in PART_FIELDS}
+
+    @cached_property
+    def main_parts(self) -> dict[str, str]:
+        return {kind: max(names, key=names.__getitem__) for kind, names in self.parts.items() if names}
+
+    @cached_property
+    def skeleton(self) -> tuple[str, ...]:
+        return skeleton(self.tree)
+
+    @cached_property
+    def loads(self) -> dict[str, float]:
+        return self.workshop.loads(self.flight)
+
+    @cached_property
+    def oddness(self) -> float:
+        return self.workshop.oddness(self.flight)

@@ -1,0 +1,105 @@
+"""One frame with the parts that it may take: their estimate, and the tree for each entry of it."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from agentchat.design.grammar import BODY, PART_FIELDS, Field, Tree
+from agentchat.designer import shaping
+from agentchat.designer.bounds import Bound
+from agentchat.designer.ranking import Ranking
+from agentchat.designer.request import Request
+from agentchat.parts.records import Part
+from agentchat.worlds.workshop import Estimate, Freedom, Job, Workshop
+
+ROOMY, TIGHT = 1.06, 1.015  # arms, over the shortest that keep the parts apart
+
+
+class Outfitter:
+    def __init__(self, workshop: Workshop, request: Request, tree: Tree, freedom: Freedom, may_shrink: bool) -> None:
+        """Without `may_shrink`, arms keep their length unless something collides."""
+        self.workshop, self.request, self.freedom, self.may_shrink = workshop, request, freedom, may_shrink
+        self.catalogue, self.parts = workshop.world.catalogue, shaping.main_parts(tree)
+        self.wants_small = bool(request.goals or {"span_mm", "wheelbase_mm"} & request.require.keys())
+        self.tree = shaping.cleared(workshop, tree, freedom, 1.0, 1.0) if may_shrink else tree
+        self.arms = shaping.arms(self.tree, freedom)
+
+    @cached_property
+    def least_sizes_mm(self) -> dict[str, float]:
+        """What the arms are stretched to, where the propellers need less."""
+        bounds = {name: self.request.require.get(name, Bound()) for name in ("wheelbase_mm", "span_mm")}
+        sizes_mm = {name: bound.target or 1.005 * (bound.min or 0) for name, bound in bounds.items()}
+        return {name: size_mm for name, size_mm in sizes_mm.items() if size_mm and self.arms}
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        most_kg = self.request.require.get("mass_kg", Bound()).window("mass_kg")[1]
+        job = Job(
+            tree=self.tree,
+            conditions=self.request.conditions,
+            options=self.options,
+            is_named={*self.request.parts},
+            barred={kind: frozenset(names) for kind, names in self.request.excluded.items()},
+            freedom=self.freedom,
+            may_shrink=self.may_shrink and bool(self.arms),
+            least_wheelbase_mm=self.least_sizes_mm.get("wheelbase_mm", 0.0),
+            most_mass_kg=most_kg if most_kg > self.request.payload_kg else math.inf,
+        )
+        return self.workshop.estimate(job)
+
+    @cached_property
+    def options(self) -> dict[str, tuple[Part, ...]]:
+        """The parts that the request allows, and that fit where the tree cannot give way."""
+        free, options = {slot.field for slot in self.freedom.slots(self.tree)}, {}
+        for kind, field in PART_FIELDS.items():
+            if field in free:
+                options[kind] = self.request.allowed(self.catalogue, kind)
+            else:
+                options[kind] = (self.catalogue.of(kind)[self.parts[kind]],)
+        if "fuselage" in self.tree[BODY.key] and not self.freedom.covers((BODY.key, "fuselage")):
+            options["battery"] = self._that_fit(options["battery"], lambda battery: battery.name)
+        if not self.arms:
+            options["propeller"] = self._that_fit(options["propeller"], lambda propeller: propeller.diameter_mm)
+        return options
+
+    def _that_fit(self, parts: tuple[Part, ...], size: Callable[[Any], object]) -> tuple[Part, ...]:
+        def collisions(part: Part) -> int:
+            tree = shaping.with_parts(self.workshop, self.tree, {part.kind: part.name}, self.freedom)
+            if least_mm := self.workshop.least_arm_mm(tree):
+                return max(math.ceil(least_mm - shaping.arms(tree)[0].value), 0)
+            found = self.workshop.world.assemble(tree).collisions
+            return sum(part.kind == "battery" or not collision.cause for collision in found)
+
+        counts = {key: collisions(part) for key, part in {size(part): part for part in parts}.items()}
+        fewest = min(counts.values())
+        return tuple(part for part in parts if counts[size(part)] == fewest)
+
+    def part_costs(self, estimate: Estimate, ranking: Ranking) -> Any:
+        costs: Any = 0.0
+        for kind, parts in self.options.items() if ranking.origin or ranking.others else ():
+            usual, special = ranking.part_costs(kind)
+            table = np.array([special.get(part.name, usual) for part in parts], np.float32)
+            costs = costs + table.take(estimate.picks[kind])
+        return costs
+
+    def build(self, index: int) -> Tree:
+        """The frame with that entry's parts, its arms long enough for them and for the size asked."""
+        parts: dict[str, Any] = {kind: self.options[kind][self.estimate.picks[kind][index]] for kind in PART_FIELDS}
+        values: dict[Field, Any] = {PART_FIELDS[kind]: part.name for kind, part in parts.items()}
+        tree = shaping.with_values(self.workshop, self.tree, values | self.estimate.extras(index), self.freedom)
+        growth = parts["propeller"].diameter_mm / self.catalogue.propellers[self.parts["propeller"]].diameter_mm
+        tree = self._spaced(tree, growth if self.may_shrink else None)
+        for name, least_mm in self.least_sizes_mm.items():
+            if getattr(self.workshop.world.assemble(tree), name) < least_mm:
+                tree = shaping.stretched(self.workshop.world, tree, shaping.arms(tree, self.freedom), name, least_mm)
+        return tree
+
+    def _spaced(self, tree: Tree, growth: float | None) -> Tree:
+        if growth and not self.wants_small and not self.workshop.least_arm_mm(tree):
+            in_proportion = shaping.scaled(tree, self.arms, growth * ROOMY)  # far quicker, and usually enough
+            if not shaping.is_cramped(self.workshop.world, in_proportion):
+                return in_proportion
+        return shaping.cleared(self.workshop, tree, self.freedom, TIGHT if self.wants_small else ROOMY, growth)
