@@ -32,7 +32,9 @@ class Bound:
     def describe(self, figure: str) -> str:
         if FIGURES[figure].is_yes_or_no:
             return show(figure, self.window(figure)[0])
-        target, low, high = (x if x is None else show(figure, x, exact=True) for x in (self.target, self.min, self.max))
+        target, low, high = (
+            x if x is None else show(figure, x, exact=True) for x in (self.target, self.min, self.max)
+        )
         if target:
             return target
         if low and high:
@@ -47,7 +49,9 @@ def relative_targets(arguments: Mapping[str, Any], scores: Mapping[str, float]) 
     for figure in {**scale, **change}:
         label, now = FIGURES[figure].label, scores[figure]
         if figure in scale and now == 0:
-            raise AgentchatError(f"This design's {label} is 0, so no factor changes it. Name the {label} you want.")
+            raise AgentchatError(
+                f"This design's {label} is 0, so no factor changes it. Name the {label} you want."
+            )
         target = now * scale.get(figure, 1) + change.get(figure, 0)
         if target < 0:
             raise AgentchatError(f"The {label} is {show(figure, now)} now, so that would take it below zero.")

@@ -69,14 +69,18 @@ class Designer:
         proposals = self._proposals(world, request, random, progress)
         return solving.generate(world, request, proposals, count, random, progress, unlike)
 
-    def refine(self, tree: Tree, request: Request, random: Random, progress: Progress = no_progress) -> Result:
+    def refine(
+        self, tree: Tree, request: Request, random: Random, progress: Progress = no_progress
+    ) -> Result:
         """A sound design that meets the request, in its world, and is as near to `tree` as can be found."""
         from agentchat.designer import solving
         from agentchat.designer.converting import converted
 
         world = self._world_for(request, tree)
         tree = converted(tree, world, request.conditions)
-        proposals = [] if request.keeps_frame else self._proposals(world, request, random, progress, like=tree)
+        proposals = (
+            [] if request.keeps_frame else self._proposals(world, request, random, progress, like=tree)
+        )
         result = solving.refine(world, request, tree, proposals, random, progress)
         return replace(result, design=result.design | {k: v for k, v in tree.items() if isinstance(v, str)})
 
@@ -106,7 +110,9 @@ class Designer:
         from agentchat.designer.tradeoffs import front
 
         world = self._world_for(request)
-        return front(world, request, between, self._proposals(world, request, random, progress), random, progress)
+        return front(
+            world, request, between, self._proposals(world, request, random, progress), random, progress
+        )
 
     def explain(
         self,
@@ -115,14 +121,17 @@ class Designer:
         random: Random,
         progress: Progress = no_progress,
         may_redesign: bool = True,
+        is_brief: bool = False,
     ) -> list[str]:
         """A sentence on each way in which a proposal is less than was asked for.
 
-        `may_redesign` is false for a filled tree, whose given values had to stay.
+        `may_redesign` is false for a filled tree, whose given values had to stay. `is_brief` leaves out the
+        search for what stands in the way, as for the second of several designs.
         """
         from agentchat.designer.shortfall import explain
 
-        return explain(self._world_for(request, result.design), request, result, random, progress, may_redesign)
+        world = self._world_for(request, result.design)
+        return explain(world, request, result, random, progress, may_redesign, is_brief)
 
     def sample(
         self,
@@ -172,13 +181,18 @@ class Designer:
 
         kinds = [kind for kind in PART_KINDS if kind in request.parts or kind in request.exclude]
         parts = {kind: request.allowed(world.catalogue, kind) for kind in kinds}
-        agent, arguments = self.agent(progress), (wishes, request.conditions, count, random.getrandbits(32), parts, progress)
+        agent, arguments = (
+            self.agent(progress),
+            (wishes, request.conditions, count, random.getrandbits(32), parts, progress),
+        )
         if masked is None:
             trees = agent.generate(world, *arguments, request.layout)
         else:
             trees = agent.fill(world, masked, *arguments)
         try:
-            return [packed(world, validate(tree, catalogue=world.catalogue), request.conditions) for tree in trees]
+            return [
+                packed(world, validate(tree, catalogue=world.catalogue), request.conditions) for tree in trees
+            ]
         except AgentchatError as error:
             raise AgentchatError(f"Filling the masks makes the tree too large: {error}") from None
 

@@ -46,7 +46,11 @@ def edited(world: World, tree: Tree, arguments: Mapping[str, Any], conditions: C
     elif field == "wheelbase":
         changed = _with_wheelbase(world, tree, _new_value(world.assemble(tree).wheelbase_mm, arguments))
     else:
-        which = _arms(tree) if field == "arm_length" else [s for s in slots(tree) if s.field in WING_FIELDS[field]]
+        which = (
+            _arms(tree)
+            if field == "arm_length"
+            else [s for s in slots(tree) if s.field in WING_FIELDS[field]]
+        )
         if not which:
             raise AgentchatError("This design has no wings. Ask to add wings first.")
         changed = replaced(tree, [(slot.path, round(_new_value(slot.value, arguments), 6)) for slot in which])
@@ -69,7 +73,9 @@ def _places(tree: Tree, word: str) -> list[TreePath]:
     elif word == "battery":
         paths.append((BODY.key, "batteryCount"))
     elif word == "fuselage":
-        raise AgentchatError("A real design's body is worked out from its battery and arms, so there is none to choose.")
+        raise AgentchatError(
+            "A real design's body is worked out from its battery and arms, so there is none to choose."
+        )
     if not paths:
         raise AgentchatError(f"This design has no {word} to choose.")
     return paths
@@ -89,13 +95,17 @@ def _with_wheelbase(world: World, tree: Tree, wanted_mm: float) -> Tree:
         raise AgentchatError("That would leave no wheelbase at all.")
     changed = shaping.stretched(world, tree, _arms(tree), "wheelbase_mm", wanted_mm)
     if abs((got_mm := world.assemble(changed).wheelbase_mm) / wanted_mm - 1) > 0.01:
-        raise AgentchatError(f"The nearest wheelbase that this frame's arms allow is {show('wheelbase_mm', got_mm)}.")
+        raise AgentchatError(
+            f"The nearest wheelbase that this frame's arms allow is {show('wheelbase_mm', got_mm)}."
+        )
     return changed
 
 
 def _weighed(world: World, tree: Tree, arguments: Mapping[str, Any], conditions: Conditions) -> Tree:
     if world.name != REAL:
-        raise AgentchatError("The simulator works a design's mass out. Make it real first, or give the load as a payload.")
+        raise AgentchatError(
+            "The simulator works a design's mass out. Make it real first, or give the load as a payload."
+        )
     assembly = world.assemble(tree, conditions.payload_kg)
     mass_kg = _new_value(assembly.mass_kg, arguments)
     parts_kg = sum(rotor.motor.mass_kg + rotor.propeller.mass_kg for rotor in assembly.rotors)
@@ -108,7 +118,9 @@ def _weighed(world: World, tree: Tree, arguments: Mapping[str, Any], conditions:
     return replaced(tree, [((BODY.key, EXTRA_MASS.key), round(extra_kg, 6))])
 
 
-def _with_part(world: World, tree: Tree, kind: str, arguments: Mapping[str, Any], conditions: Conditions) -> Tree:
+def _with_part(
+    world: World, tree: Tree, kind: str, arguments: Mapping[str, Any], conditions: Conditions
+) -> Tree:
     """Where the words fit several parts, takes the one that suits this design best."""
     if (name := shaping.main_parts(tree).get(kind)) is None:
         raise AgentchatError(f"This design has no {kind} to replace.")
@@ -131,10 +143,15 @@ def _with_part(world: World, tree: Tree, kind: str, arguments: Mapping[str, Any]
 def _resized(world: World, present: Part, factor: float) -> set[Part]:
     """The parts nearest to `factor` times the present one's size. A battery keeps its voltage if it can."""
     size = SIZES[present.kind]
-    ratios = {part: getattr(part, size) / getattr(present, size) for part in world.catalogue.of(present.kind).values()}
+    ratios = {
+        part: getattr(part, size) / getattr(present, size)
+        for part in world.catalogue.of(present.kind).values()
+    }
     misses = {part: abs(ratio - factor) for part, ratio in ratios.items() if (ratio - 1) * (factor - 1) > 0}
     if not misses:
-        raise AgentchatError(f"No known {present.kind} is {'bigger' if factor > 1 else 'smaller'} than the present one.")
+        raise AgentchatError(
+            f"No known {present.kind} is {'bigger' if factor > 1 else 'smaller'} than the present one."
+        )
     cells = getattr(present, "cells", None)
     misses = {part: miss for part, miss in misses.items() if getattr(part, "cells", None) == cells} or misses
     return {part for part, miss in misses.items() if miss <= min(misses.values()) + 0.07}

@@ -27,22 +27,30 @@ def tuned_designs(world: World, random: Random, count: int) -> list[Flight]:
     workshop, conditions = workshop_for(world), _conditions(world, random)
     frames = workshop.frames()
     [frame] = random.choices(frames, [_chance(frame) for frame in frames])
-    ranking = Ranking(workshop, Request({"hover_time_s": Bound(min=0)}, conditions=conditions, world=world.name))
+    ranking = Ranking(
+        workshop, Request({"hover_time_s": Bound(min=0)}, conditions=conditions, world=world.name)
+    )
     outfitter = Outfitter(workshop, ranking.request, frame.tree, EVERYTHING, may_shrink=True)
     estimate = outfitter.estimate
     figures = {name: getattr(estimate, name) for name in ranking.figures}
-    costs = ranking.of_figures(figures) + estimate.oddness + STRAIN_COST * ranking.strain(figures, estimate.loads)
+    costs = (
+        ranking.of_figures(figures) + estimate.oddness + STRAIN_COST * ranking.strain(figures, estimate.loads)
+    )
     hover_s, flights = figures["hover_time_s"], []
     by_hover = np.argsort(hover_s)
     for wanted_s in np.geomspace(*HOVER_RANGE_S[world.name], count) * random.uniform(0.95, 1.05):
-        first, last = np.searchsorted(hover_s, np.array([wanted_s / 1.02, wanted_s * 1.02], np.float32), sorter=by_hover)
+        first, last = np.searchsorted(
+            hover_s, np.array([wanted_s / 1.02, wanted_s * 1.02], np.float32), sorter=by_hover
+        )
         if not len(near := by_hover[first:last]):
             continue
         near_costs = costs[near]
         if world.name == REAL and random.random() < MASS_SHARE:
             log_kg = np.log(figures["mass_kg"][near])
             near_costs = near_costs + 4 * np.abs(log_kg - random.uniform(log_kg.min(), log_kg.max()))
-        rank = int(min(len(near), 300) ** (random.random() ** 2)) - 1  # mostly the best, now and then a worse one
+        rank = (
+            int(min(len(near), 300) ** (random.random() ** 2)) - 1
+        )  # mostly the best, now and then a worse one
         tree = outfitter.build(int(near[np.argpartition(near_costs, rank)[rank]]))
         candidate = Candidate(workshop, shaping.packed(world, tree, conditions), conditions)
         if ranking.score(candidate).is_satisfying:
@@ -53,7 +61,9 @@ def tuned_designs(world: World, random: Random, count: int) -> list[Flight]:
 def _chance(frame: Frame) -> float:
     """Falls with awkwardness, but slowly enough that odd counts and wings come up."""
     figures = frame.figures
-    return math.exp(-frame.awkwardness / 5) / (1 + max(figures["propellers"] - COMMON_PROPELLERS, 0) + figures["wings"])
+    return math.exp(-frame.awkwardness / 5) / (
+        1 + max(figures["propellers"] - COMMON_PROPELLERS, 0) + figures["wings"]
+    )
 
 
 def _conditions(world: World, random: Random) -> Conditions:

@@ -26,7 +26,9 @@ def mutated(workshop: Workshop, request: Request, tree: Tree, freedom: Freedom, 
     draw = random.random()
     if draw < 0.15 and (arms := shaping.arms(tree, freedom)):
         changed = shaping.scaled(tree, arms, math.exp(step))
-        return shaping.cleared(workshop, changed, freedom, 1.0, None) if workshop.least_arm_mm(tree) else changed
+        return (
+            shaping.cleared(workshop, changed, freedom, 1.0, None) if workshop.least_arm_mm(tree) else changed
+        )
     if draw < 0.2 and battery_count(tree) > 1 and freedom.covers((BODY.key,)):
         return workshop.with_batteries(tree, battery_count(tree) - 1)
     if not free:

@@ -19,7 +19,9 @@ ROOMY, TIGHT = 1.06, 1.015  # arms, over the shortest that keep the parts apart
 
 
 class Outfitter:
-    def __init__(self, workshop: Workshop, request: Request, tree: Tree, freedom: Freedom, may_shrink: bool) -> None:
+    def __init__(
+        self, workshop: Workshop, request: Request, tree: Tree, freedom: Freedom, may_shrink: bool
+    ) -> None:
         """Without `may_shrink`, arms keep their length unless something collides."""
         self.workshop, self.request, self.freedom, self.may_shrink = workshop, request, freedom, may_shrink
         self.catalogue, self.parts = workshop.world.catalogue, shaping.main_parts(tree)
@@ -62,7 +64,9 @@ class Outfitter:
         if "fuselage" in self.tree[BODY.key] and not self.freedom.covers((BODY.key, "fuselage")):
             options["battery"] = self._that_fit(options["battery"], lambda battery: battery.name)
         if not self.arms:
-            options["propeller"] = self._that_fit(options["propeller"], lambda propeller: propeller.diameter_mm)
+            options["propeller"] = self._that_fit(
+                options["propeller"], lambda propeller: propeller.diameter_mm
+            )
         return options
 
     def _that_fit(self, parts: tuple[Part, ...], size: Callable[[Any], object]) -> tuple[Part, ...]:
@@ -87,14 +91,22 @@ class Outfitter:
 
     def build(self, index: int) -> Tree:
         """The frame with that entry's parts, its arms long enough for them and for the size asked."""
-        parts: dict[str, Any] = {kind: self.options[kind][self.estimate.picks[kind][index]] for kind in PART_FIELDS}
+        parts: dict[str, Any] = {
+            kind: self.options[kind][self.estimate.picks[kind][index]] for kind in PART_FIELDS
+        }
         values: dict[Field, Any] = {PART_FIELDS[kind]: part.name for kind, part in parts.items()}
-        tree = shaping.with_values(self.workshop, self.tree, values | self.estimate.extras(index), self.freedom)
-        growth = parts["propeller"].diameter_mm / self.catalogue.propellers[self.parts["propeller"]].diameter_mm
+        tree = shaping.with_values(
+            self.workshop, self.tree, values | self.estimate.extras(index), self.freedom
+        )
+        growth = (
+            parts["propeller"].diameter_mm / self.catalogue.propellers[self.parts["propeller"]].diameter_mm
+        )
         tree = self._spaced(tree, growth if self.may_shrink else None)
         for name, least_mm in self.least_sizes_mm.items():
             if getattr(self.workshop.world.assemble(tree), name) < least_mm:
-                tree = shaping.stretched(self.workshop.world, tree, shaping.arms(tree, self.freedom), name, least_mm)
+                tree = shaping.stretched(
+                    self.workshop.world, tree, shaping.arms(tree, self.freedom), name, least_mm
+                )
         return tree
 
     def _spaced(self, tree: Tree, growth: float | None) -> Tree:
@@ -102,4 +114,6 @@ class Outfitter:
             in_proportion = shaping.scaled(tree, self.arms, growth * ROOMY)  # far quicker, and usually enough
             if not shaping.is_cramped(self.workshop.world, in_proportion):
                 return in_proportion
-        return shaping.cleared(self.workshop, tree, self.freedom, TIGHT if self.wants_small else ROOMY, growth)
+        return shaping.cleared(
+            self.workshop, tree, self.freedom, TIGHT if self.wants_small else ROOMY, growth
+        )

@@ -77,7 +77,10 @@ class Ranking:
     @cached_property
     def least_thrust_to_weight(self) -> float:
         """0 where the flight model's own limit is all that holds."""
-        usual, bound = self.workshop.least_thrust_to_weight, self.request.require.get("thrust_to_weight", Bound())
+        usual, bound = (
+            self.workshop.least_thrust_to_weight,
+            self.request.require.get("thrust_to_weight", Bound()),
+        )
         low, high = bound.window("thrust_to_weight")
         if self.request.extreme or high < usual:
             return 0.0
@@ -110,7 +113,9 @@ class Ranking:
             return self.origin.figure("mass_kg")
         if request.parts or request.payload_kg or SIZE_FIGURES & request.require.keys():
             return 0.0
-        return min(self.workshop.usual_mass_kg, 0.9 * request.require.get("mass_kg", Bound()).window("mass_kg")[1])
+        return min(
+            self.workshop.usual_mass_kg, 0.9 * request.require.get("mass_kg", Bound()).window("mass_kg")[1]
+        )
 
     @cached_property
     def _offered(self) -> list[tuple[dict[str, str], tuple[str, ...]]]:
@@ -163,7 +168,9 @@ class Ranking:
                 if blur:
                     cost = cost + importance * MISS / 2 * np.minimum(missed_by / blur, 1)
                 if bound.target is not None:
-                    cost = cost + 2 * self.preference_weight * abs(log(name, figures[name]) - log(name, bound.target))
+                    cost = cost + 2 * self.preference_weight * abs(
+                        log(name, figures[name]) - log(name, bound.target)
+                    )
         for goal, sign in self.request.goals.items():
             if goal in figures:
                 gain = self._gain(goal, sign, figures)
@@ -185,7 +192,9 @@ class Ranking:
         return usual, special
 
     def _may_step(self, goal: str) -> bool:
-        return bool(self.request.is_step and self.origin and self.origin.flight.flies and self.origin.figure(goal))
+        return bool(
+            self.request.is_step and self.origin and self.origin.flight.flies and self.origin.figure(goal)
+        )
 
     def _gain(self, goal: str, sign: int, figures: Mapping[str, Any]) -> Any:
         return sign * (log(goal, figures[goal]) - (log(goal, self.origin.figure(goal)) if self.origin else 0))
@@ -207,7 +216,11 @@ class Ranking:
         if "hover_time_s" in (*self.request.require, self.request.minimize):
             return cost
         # Unasked, the lightest drone would hover for seconds, and a refined one would lose what it had.
-        had_s = self.origin.figure("hover_time_s") if self.origin and not self.origin.flight.assembly.wings else 0.0
+        had_s = (
+            self.origin.figure("hover_time_s")
+            if self.origin and not self.origin.flight.assembly.wings
+            else 0.0
+        )
         useful_s = had_s or self.workshop.useful_hover_s
         lost = np.maximum(math.log(useful_s) - log("hover_time_s", figures["hover_time_s"]), 0)
         return cost + lost * (0.25 if had_s and self.request.goals else self.preference_weight)
@@ -229,6 +242,8 @@ class Ranking:
             return cost
         if self.origin.skeleton != candidate.skeleton:
             return cost + 6 * self._change_cost
-        moved = [path for path in changed_paths(self.origin.tree, candidate.tree) if not path[-1].endswith("Type")]
+        moved = [
+            path for path in changed_paths(self.origin.tree, candidate.tree) if not path[-1].endswith("Type")
+        ]
         in_hub = sum(path[0] == "hub" for path in moved)
         return cost + self._change_cost * (min(in_hub / 4, 1) + (0.25 if len(moved) > in_hub else 0))

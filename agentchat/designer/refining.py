@@ -34,7 +34,9 @@ def refined(old: Request, arguments: Mapping[str, Any], tree: Tree, scores: Mapp
             require[goal] = Bound(min=low) if sign > 0 else Bound(max=high)
 
     reshapes = new.layout or new.world != world_name(tree) or FRAME_FIGURES & {*asked, *new.goals}
-    parts, exclude = _parts(old, new, {kind: choices.parts_of(tree, kind) for kind in PART_KINDS if kind in keep})
+    parts, exclude = _parts(
+        old, new, {kind: choices.parts_of(tree, kind) for kind in PART_KINDS if kind in keep}
+    )
     request = replace(
         new,
         require=require | asked,

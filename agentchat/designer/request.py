@@ -8,7 +8,16 @@ from typing import Any
 from agentchat.design.carried import KINDS_OF_FIELDS
 from agentchat.design.conditions import STANDARD, Conditions, conditions_of
 from agentchat.design.figures import FIGURES
-from agentchat.design.grammar import AIRCRAFTVERSE, COAXIAL_ARM, PART_FIELDS, QUADPLANE_HUB, REAL, Field, Tree, world_name
+from agentchat.design.grammar import (
+    AIRCRAFTVERSE,
+    COAXIAL_ARM,
+    PART_FIELDS,
+    QUADPLANE_HUB,
+    REAL,
+    Field,
+    Tree,
+    world_name,
+)
 from agentchat.design.tree import leaves, slots
 from agentchat.designer import choices
 from agentchat.designer.bounds import Bound
@@ -47,7 +56,9 @@ class Request:
         catalogue = choices.known_parts(world)
         return cls(
             require={figure: Bound(**bound) for figure, bound in arguments.get("require", {}).items()},
-            parts={kind: resolve(catalogue, kind, words) for kind, words in arguments.get("parts", {}).items()},
+            parts={
+                kind: resolve(catalogue, kind, words) for kind, words in arguments.get("parts", {}).items()
+            },
             exclude={kind: (words,) for kind, words in arguments.get("exclude", {}).items()},
             conditions=STANDARD.updated(arguments),
             layout=arguments.get("layout"),
@@ -88,7 +99,9 @@ class Request:
         for kind, barred in self.excluded.items():
             allowed = parts.get(kind) or choices.known_parts(self.world).of(kind).values()
             if not (left := tuple(part for part in allowed if part.name not in barred)):
-                raise AgentchatError(f"Leaving out {' and '.join(self.exclude[kind])} leaves no {kind} to choose.")
+                raise AgentchatError(
+                    f"Leaving out {' and '.join(self.exclude[kind])} leaves no {kind} to choose."
+                )
             if kind in parts:
                 parts[kind] = left
         require = dict(self.require)
@@ -123,10 +136,14 @@ class Request:
 
     def allowed(self, catalogue: Catalogue, kind: str) -> tuple[Part, ...]:
         barred = self.excluded.get(kind, ())
-        return self.parts.get(kind) or tuple(part for part in catalogue.of(kind).values() if part.name not in barred)
+        return self.parts.get(kind) or tuple(
+            part for part in catalogue.of(kind).values() if part.name not in barred
+        )
 
     def fits_layout(self, tree: Tree) -> bool:
-        return self.layout is None or any(value == LAYOUT_NODES[self.layout] for _, value in leaves(tree["hub"]))
+        return self.layout is None or any(
+            value == LAYOUT_NODES[self.layout] for _, value in leaves(tree["hub"])
+        )
 
     def allows(self, place: Field, name: str) -> bool:
         """Whether a part may stand in this field. Those named are not meant for a pusher."""
@@ -143,7 +160,9 @@ class Request:
         """The kinds of which the tree has a part that is excluded, or that is not the one named."""
         if not self.parts and not self.exclude:
             return []
-        wrong = [s.field for s in slots(tree) if s.field in KINDS_OF_FIELDS and not self.allows(s.field, s.value)]
+        wrong = [
+            s.field for s in slots(tree) if s.field in KINDS_OF_FIELDS and not self.allows(s.field, s.value)
+        ]
         return list(dict.fromkeys(KINDS_OF_FIELDS[place] for place in wrong))
 
     def unmet(self, scores: Mapping[str, float]) -> list[str]:
@@ -163,7 +182,9 @@ class Request:
 
     def describe(self) -> list[str]:
         """One phrase for each thing asked."""
-        phrases = [f"{FIGURES[figure].label} {bound.describe(figure)}" for figure, bound in self.require.items()]
+        phrases = [
+            f"{FIGURES[figure].label} {bound.describe(figure)}" for figure, bound in self.require.items()
+        ]
         if self.layout:
             phrases.append(f"{self.layout} layout")
         if self.keeps_frame:

@@ -52,14 +52,21 @@ class Search:
     """For one choice of parts and conditions. A second `run` builds on what the first has checked."""
 
     def __init__(
-        self, workshop: Workshop, request: Request, random: Random, progress: Progress, freedom: Freedom = EVERYTHING
+        self,
+        workshop: Workshop,
+        request: Request,
+        random: Random,
+        progress: Progress,
+        freedom: Freedom = EVERYTHING,
     ) -> None:
         self.workshop, self.request, self.freedom = workshop, request, freedom
         self.random, self.progress = random, progress
         self.checked: dict[str, Candidate] = {}
         self._tuners: dict[tuple[object, ...], Tuner] = {}
 
-    def run(self, ranking: Ranking, starts: Sequence[Tree], efforts: Sequence[Effort] | None = None) -> Candidate:
+    def run(
+        self, ranking: Ranking, starts: Sequence[Tree], efforts: Sequence[Effort] | None = None
+    ) -> Candidate:
         """`starts` are AGENT's proposals, or else one tree that has the values which may not change."""
         self.ranking, self._scores = ranking, dict[Candidate, Score]()
         self.best = min(self.checked.values(), key=self.score, default=None)
@@ -130,16 +137,22 @@ class Search:
         for tree, cost in zip(frames, costs, strict=True):
             if cost < min(costs) + 5:
                 if origin:  # a new frame starts with the old parts
-                    tree = shaping.with_parts(self.workshop, tree, shaping.main_parts(wanted[0][0]), self.freedom)
+                    tree = shaping.with_parts(
+                        self.workshop, tree, shaping.main_parts(wanted[0][0]), self.freedom
+                    )
                 wanted.append((tree, True))
         tuners = []
         for tree, may_shrink in wanted:
             if (key := (shaping.skeleton(tree), may_shrink)) not in self._tuners:
                 if origin or "motor" not in shaping.main_parts(tree) or not self.checked:
-                    self.check(shaping.cleared(self.workshop, tree, self.freedom, 1.06, 1.0 if may_shrink else None))
+                    self.check(
+                        shaping.cleared(self.workshop, tree, self.freedom, 1.06, 1.0 if may_shrink else None)
+                    )
                 if "motor" not in shaping.main_parts(tree):
                     continue
-                self._tuners[key] = Tuner(Outfitter(self.workshop, self.request, tree, self.freedom, may_shrink))
+                self._tuners[key] = Tuner(
+                    Outfitter(self.workshop, self.request, tree, self.freedom, may_shrink)
+                )
             tuners.append(self._tuners[key])
         return list(dict.fromkeys(tuners))
 
@@ -163,7 +176,9 @@ class Search:
         if origin is None and self.freedom.covers((BODY.key,)):
             return workshop.with_batteries(tree, 1)
         refitted = workshop.refitted(tree, self.freedom)
-        is_crowded = shaping.collision_count(workshop.world, refitted) < shaping.collision_count(workshop.world, tree)
+        is_crowded = shaping.collision_count(workshop.world, refitted) < shaping.collision_count(
+            workshop.world, tree
+        )
         return refitted if is_crowded or (origin and not origin.flight.flies) else tree
 
     def _tune(self, tuner: Tuner, patience_rounds: int) -> None:

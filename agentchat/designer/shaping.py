@@ -30,13 +30,17 @@ def packed(world: World, tree: Tree, conditions: Conditions) -> Tree:
     return carrying(with_conditions(bare(tree), conditions), world.catalogue)
 
 
-def with_values(workshop: Workshop, tree: Tree, values: Mapping[Field, Any], freedom: Freedom = EVERYTHING) -> Tree:
+def with_values(
+    workshop: Workshop, tree: Tree, values: Mapping[Field, Any], freedom: Freedom = EVERYTHING
+) -> Tree:
     """Puts each value in every free place of its field. A new battery gets a body that fits it."""
     changed = replaced(tree, [(s.path, values[s.field]) for s in freedom.slots(tree) if s.field in values])
     return changed if battery_name(changed) == battery_name(tree) else workshop.refitted(changed, freedom)
 
 
-def with_parts(workshop: Workshop, tree: Tree, names: Mapping[str, str], freedom: Freedom = EVERYTHING) -> Tree:
+def with_parts(
+    workshop: Workshop, tree: Tree, names: Mapping[str, str], freedom: Freedom = EVERYTHING
+) -> Tree:
     return with_values(workshop, tree, {PART_FIELDS[kind]: name for kind, name in names.items()}, freedom)
 
 

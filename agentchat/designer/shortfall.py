@@ -28,16 +28,26 @@ class Obstacle(NamedTuple):
 
 
 def explain(
-    world: World, request: Request, result: Result, random: Random, progress: Progress, may_redesign: bool
+    world: World,
+    request: Request,
+    result: Result,
+    random: Random,
+    progress: Progress,
+    may_redesign: bool,
+    is_brief: bool,
 ) -> list[str]:
     notes = _given_up(request, result) if may_redesign else []
     if missed := request.unmet(result.scores):
-        asked = " and ".join(f"{FIGURES[name].label} {request.require[name].describe(name)}" for name in missed)
+        asked = " and ".join(
+            f"{FIGURES[name].label} {request.require[name].describe(name)}" for name in missed
+        )
         nearest = " and ".join(show(name, result.scores[name]) for name in missed)
         sentence = f"I could not meet {asked}: the nearest that I found has {nearest}."
         if not may_redesign:
-            sentence += " The parts that had to stay fixed stand in the way; refining the design may change them."
-        elif not notes:
+            sentence += (
+                " The parts that had to stay fixed stand in the way; refining the design may change them."
+            )
+        elif not notes and not is_brief:
             sentence += " " + _cause(world, request, missed, nearest, random, progress)
         notes.append(sentence)
     return notes + _caveats(world, request, result)
@@ -50,9 +60,14 @@ def _given_up(request: Request, result: Result) -> list[str]:
         if kind in PART_KINDS
     ]
     if "layout" in result.unmet:
-        notes.append(f"I found no sound {request.layout} design for the rest of the request, so this is not one.")
+        notes.append(
+            f"I found no sound {request.layout} design for the rest of the request, so this is not one."
+        )
     if result.payload_kg < request.payload_kg:
-        asked, most = show("mass_kg", request.payload_kg, exact=True), show("mass_kg", result.scores["max_payload_kg"])
+        asked, most = (
+            show("mass_kg", request.payload_kg, exact=True),
+            show("mass_kg", result.scores["max_payload_kg"]),
+        )
         notes.append(
             f"The payload stands in the way: I found nothing sound that carries {asked}. "
             f"This is the strongest, shown unloaded; it lifts {most} with nothing to spare."
@@ -76,18 +91,24 @@ def _caveats(world: World, request: Request, result: Result) -> list[str]:
         return [*notes, f"I found no sound design within what had to stay: {', and '.join(result.faults)}."]
     if result.p_flies < LIKELY:
         where = "" if world.name == REAL else " in the simulator"
-        notes.append(f"Its chance of flying{where} is only {result.p_flies:.0%}; I found none likelier for this request.")
+        notes.append(
+            f"Its chance of flying{where} is only {result.p_flies:.0%}; I found none likelier for this request."
+        )
     if (thrust := result.scores["thrust_to_weight"]) < (usual := workshop_for(world).least_thrust_to_weight):
         notes.append(
             f"Its thrust is only {thrust:.2f} times its weight, where I usually keep {usual:g}: "
             "it has little in reserve for gusts, climbing or a tired pack."
         )
     if result.scores["interferences"]:
-        notes.append("Its only interferences are each wing's with its own mounting, which no winged design avoids.")
+        notes.append(
+            "Its only interferences are each wing's with its own mounting, which no winged design avoids."
+        )
     return notes
 
 
-def _cause(world: World, request: Request, missed: list[str], nearest: str, random: Random, progress: Progress) -> str:
+def _cause(
+    world: World, request: Request, missed: list[str], nearest: str, random: Random, progress: Progress
+) -> str:
     """Looks for one other demand without which the rest can be had."""
     if "propellers" in missed and request.require["propellers"].window("propellers")[1] < 4:
         return "Fewer than four fixed rotors cannot hold roll, pitch and yaw at once."
@@ -107,7 +128,10 @@ def _obstacles(request: Request, missed: list[str]) -> list[Obstacle]:
     found = [Obstacle("frame that has to stay", plain)] if request.keeps_frame else []
     found += [Obstacle(f"choice of {kind}", plain.without_parts(kind)) for kind in request.parts]
     for figure in sorted(request.require.keys() - {*missed}, key=lambda name: (FIGURES[name].is_count, name)):
-        bound, rest = request.require[figure], replace(plain, require={f: b for f, b in request.require.items() if f != figure})
+        bound, rest = (
+            request.require[figure],
+            replace(plain, require={f: b for f, b in request.require.items() if f != figure}),
+        )
         if not FIGURES[figure].is_count and bound.target is None:  # then as near to it as can be
             rest = replace(rest, minimize=figure) if bound.min is None else replace(rest, maximize=figure)
         found.append(Obstacle(f"requirement on {FIGURES[figure].label}", rest, figure))

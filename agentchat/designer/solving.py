@@ -47,7 +47,9 @@ def refine(
     workshop, freedom = workshop_for(world), EVERYTHING
     origin = Candidate(workshop, shaping.bare(tree), request.conditions)
     if request.keeps_frame:
-        freedom = Freedom(((BODY.key,), *(slot.path for slot in slots(tree) if slot.field in KINDS_OF_FIELDS)))
+        freedom = Freedom(
+            ((BODY.key,), *(slot.path for slot in slots(tree) if slot.field in KINDS_OF_FIELDS))
+        )
     search, found = _nearest_sound(Ranking(workshop, request, origin), proposals, freedom, random, progress)
     return request.judged(search.result(found))
 
@@ -75,7 +77,10 @@ def _nearest_sound(
     for request in (ranking.request, *_lesser(ranking.request)):
         search = Search(ranking.workshop, request, random, progress, freedom)
         found = search.run(replace(ranking, request=request), proposals)
-        if not found.flight.faults and found.figure("thrust_to_weight") >= search.ranking.least_thrust_to_weight:
+        if (
+            not found.flight.faults
+            and found.figure("thrust_to_weight") >= search.ranking.least_thrust_to_weight
+        ):
             return search, found
         first = first or (search, found)
     assert first is not None
@@ -102,7 +107,9 @@ def _completed(workshop: Workshop, masked: Tree) -> Tree:
     for path, field, value, _ in slots(masked):
         if value == MASK:
             if field not in donors:
-                raise AgentchatError(f"This AGENT model does not know the real world, so {show_path(path)} must be given.")
+                raise AgentchatError(
+                    f"This AGENT model does not know the real world, so {show_path(path)} must be given."
+                )
             changes.append((path, donors[field]))
         elif isinstance(field, Child) and value["node_type"] == MASK:
             changes.append(((*path, "node_type"), types_with_keys(field.kind, value)[0]))

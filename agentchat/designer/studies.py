@@ -61,8 +61,13 @@ class _Study:
     def swaps(self, kind: str) -> Iterator[tuple[Part, Candidate]]:
         """The parts most like the present one, on arms long enough for them."""
         catalogue, tree = self.workshop.world.catalogue, self.present.tree
-        present, barred = catalogue.of(kind)[self.present.main_parts[kind]], self.request.excluded.get(kind, ())
-        others = [part for part in by_likeness(catalogue, present) if part != present and part.name not in barred]
+        present, barred = (
+            catalogue.of(kind)[self.present.main_parts[kind]],
+            self.request.excluded.get(kind, ()),
+        )
+        others = [
+            part for part in by_likeness(catalogue, present) if part != present and part.name not in barred
+        ]
         for part in others[:PARTS_TRIED]:
             changed = shaping.with_parts(self.workshop, tree, {kind: part.name})
             if kind == "propeller":
@@ -82,7 +87,11 @@ class _Study:
 def what_limits(world: World, request: Request, tree: Tree, figure: str = "hover_time_s") -> Limits:
     study = _Study(world, request, tree)
     sign, now = 1 if FIGURES[figure].more_is_better else -1, study.present.figure(figure)
-    changes = [*_better_parts(study, figure, sign), *_easier_conditions(study), *_easier_bounds(study, figure, sign)]
+    changes = [
+        *_better_parts(study, figure, sign),
+        *_easier_conditions(study),
+        *_easier_bounds(study, figure, sign),
+    ]
     gains = [
         Gain(words, candidate.figure(figure), study.result(candidate))
         for words, candidate in changes
@@ -97,7 +106,9 @@ def what_limits(world: World, request: Request, tree: Tree, figure: str = "hover
             f"in place of {show(figure, now)}."
         )
     else:
-        sentences.append(f"No single change that I tried betters its {FIGURES[figure].label} and stays sound.")
+        sentences.append(
+            f"No single change that I tried betters its {FIGURES[figure].label} and stays sound."
+        )
     return Limits(figure, now, tightest, gains, " ".join(filter(None, sentences)))
 
 
@@ -123,7 +134,9 @@ def _constraint(study: _Study, figure: str) -> str:
         packs = assembly.battery_count if study.workshop.packs_add_up else 1
         power = show("hover_power_w", present.figure("hover_power_w"))
         energy_wh = packs * assembly.battery.energy_wh
-        sentence = f"Its {label} is limited by the battery's energy: {energy_wh:,.0f} Wh, against {power} in hover."
+        sentence = (
+            f"Its {label} is limited by the battery's energy: {energy_wh:,.0f} Wh, against {power} in hover."
+        )
     elif figure in BY_THRUST:
         thrust = show("thrust_to_weight", present.figure("thrust_to_weight"))
         sentence = f"Its {label} is limited by the rotors' full thrust, which is {thrust} times its weight."
@@ -135,11 +148,18 @@ def _constraint(study: _Study, figure: str) -> str:
 
 def _better_parts(study: _Study, figure: str, sign: int) -> Iterator[tuple[str, Candidate]]:
     for kind in PART_KINDS:
-        sound = [swap for swap in study.swaps(kind) if study.is_sound(swap[1])] if kind in study.present.main_parts else []
+        sound = (
+            [swap for swap in study.swaps(kind) if study.is_sound(swap[1])]
+            if kind in study.present.main_parts
+            else []
+        )
         if sound:
             part, best = max(sound, key=lambda swap: sign * swap[1].figure(figure))
             is_wider = best.figure("wheelbase_mm") > study.present.figure("wheelbase_mm") + 1
-            yield f"the {part.label} {kind}" + (" on longer arms" if kind == "propeller" and is_wider else ""), best
+            yield (
+                f"the {part.label} {kind}" + (" on longer arms" if kind == "propeller" and is_wider else ""),
+                best,
+            )
 
 
 def _easier_conditions(study: _Study) -> Iterator[tuple[str, Candidate]]:
@@ -155,7 +175,9 @@ def _easier_conditions(study: _Study) -> Iterator[tuple[str, Candidate]]:
     if conditions.temperature_c is not None:
         easier["air at the standard temperature"] = replace(conditions, temperature_c=None)
     if conditions.reserve > STANDARD.reserve:
-        easier[describe_condition("reserve", STANDARD.reserve)] = replace(conditions, reserve=STANDARD.reserve)
+        easier[describe_condition("reserve", STANDARD.reserve)] = replace(
+            conditions, reserve=STANDARD.reserve
+        )
     for words, changed in easier.items():
         yield words, Candidate(study.workshop, study.present.tree, changed)
 
@@ -183,7 +205,9 @@ def _drawback(study: _Study, other: Candidate) -> str:
     if missed := study.request.unmet({name: other.figure(name) for name in study.request.require}):
         return f"it misses your {FIGURES[missed[0]].label}"
     worse = []
-    for name in dict.fromkeys([*study.request.goals, "hover_time_s", "mass_kg", "thrust_to_weight", "cost_usd"]):
+    for name in dict.fromkeys(
+        [*study.request.goals, "hover_time_s", "mass_kg", "thrust_to_weight", "cost_usd"]
+    ):
         now = study.present.figure(name)
         change = other.figure(name) / now - 1 if now else 0.0
         if abs(change) >= LEAST_GAIN and (change > 0) != FIGURES[name].more_is_better:

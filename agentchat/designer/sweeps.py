@@ -15,7 +15,12 @@ from agentchat.parts.records import Part
 from agentchat.progress import Progress
 from agentchat.worlds.workshop import workshop_for
 
-SWEPT = {"payload": "payload_kg", "altitude": "altitude_m", "wind": "wind_mps", "temperature": "temperature_c"}
+SWEPT = {
+    "payload": "payload_kg",
+    "altitude": "altitude_m",
+    "wind": "wind_mps",
+    "temperature": "temperature_c",
+}
 PAYLOAD_STEPS = 10
 ALTITUDES_M = range(0, 6001, 500)
 TEMPERATURES_C = range(-20, 51, 10)
@@ -31,7 +36,9 @@ def sweep(world: World, tree: Tree, over: str, conditions: Conditions, progress:
     if over in SWEPT:
         now = conditions.air_temperature_c if over == "temperature" else getattr(conditions, SWEPT[over])
         settings = sorted({*map(float, _settings(world, tree, over, conditions)), now})
-        return [Trial(value, world.evaluate(tree, conditions.updated({SWEPT[over]: value}))) for value in settings]
+        return [
+            Trial(value, world.evaluate(tree, conditions.updated({SWEPT[over]: value}))) for value in settings
+        ]
     if over not in shaping.main_parts(tree):
         raise AgentchatError(f"This design has no {over} to vary.")
     world = world.with_parts(carried_parts(tree))
@@ -39,7 +46,9 @@ def sweep(world: World, tree: Tree, over: str, conditions: Conditions, progress:
     for index, part in enumerate(parts):
         progress(f"Trying every {over}", index / len(parts))
         changed = shaping.with_parts(workshop_for(world), tree, {over: part.name})
-        trials.append(Trial(part, world.evaluate(shaping.packed(world, changed, conditions_of(tree)), conditions)))
+        trials.append(
+            Trial(part, world.evaluate(shaping.packed(world, changed, conditions_of(tree)), conditions))
+        )
     return trials
 
 

@@ -72,7 +72,9 @@ class Tuner:
     def redraw(self, thoroughly: bool) -> None:
         """List the promising combinations afresh, allowing for the errors seen lately."""
         if self.tried:
-            factors = dict(zip(self._rough, np.exp(np.median(self._errors()[-12:, :-1], axis=0)).tolist(), strict=True))
+            factors = dict(
+                zip(self._rough, np.exp(np.median(self._errors()[-12:, :-1], axis=0)).tolist(), strict=True)
+            )
             if thoroughly:
                 self.draw_longlist(factors)
             self._draw_shortlist(factors)
@@ -100,7 +102,10 @@ class Tuner:
         return figures | estimate.loads
 
     def _choice_costs(self, estimate: Estimate) -> np.ndarray:
-        return self.outfitter.part_costs(estimate, self.ranking) + self.ranking.preference_weight * estimate.oddness
+        return (
+            self.outfitter.part_costs(estimate, self.ranking)
+            + self.ranking.preference_weight * estimate.oddness
+        )
 
     def _costs(self, rough: Mapping[str, Any], factors: Mapping[str, Any], blur: float | None) -> Any:
         values = {name: value * factors[name] for name, value in rough.items()} if factors else rough
@@ -119,8 +124,13 @@ class Tuner:
     def _lesson(self, place: int, candidate: Candidate) -> tuple[list[float], float]:
         if not candidate.flight.flies:  # its figures say nothing, but what is near it is best avoided
             return [0.0] * len(self._rough), np.inf
-        true = {name: candidate.figure(name) if name in self._names else candidate.loads[name] for name in self._rough}
-        errors = [np.log((true[name] + OFFSET) / (rough[place] + OFFSET)) for name, rough in self._rough.items()]
+        true = {
+            name: candidate.figure(name) if name in self._names else candidate.loads[name]
+            for name in self._rough
+        }
+        errors = [
+            np.log((true[name] + OFFSET) / (rough[place] + OFFSET)) for name, rough in self._rough.items()
+        ]
         score = self._score(candidate)
         figures = {name: true[name] for name in self._names}
         is_explained = self.ranking.strain(figures, {n: v for n, v in true.items() if n not in figures}) > 0

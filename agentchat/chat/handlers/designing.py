@@ -32,7 +32,7 @@ def generate_design(context: Context, arguments: dict[str, Any]) -> None:
     designs = []
     for index, result in enumerate(results):
         designs.append(context.add(result, request, origin="new", is_current=index == 0))
-        show_proposal(context, designs[-1], may_redesign=index == 0)
+        show_proposal(context, designs[-1], is_brief=index > 0)
     say_basis(context, *designs)
     if len(designs) > 1:
         context.say(f"Design {designs[0].number} is the current one; name another to switch.")

@@ -23,13 +23,19 @@ def show_again(context: Context, design: Design) -> None:
 
 
 def show_proposal(
-    context: Context, design: Design, old: Design | None = None, may_redesign: bool = True
+    context: Context,
+    design: Design,
+    old: Design | None = None,
+    may_redesign: bool = True,
+    is_brief: bool = False,
 ) -> None:
     """A design that the search made, with each way in which it is less than was asked for."""
     result = design.result
     show(context, design, old)
     context.say(
-        *context.designer.explain(design.request, result, context.random, context.progress, may_redesign)
+        *context.designer.explain(
+            design.request, result, context.random, context.progress, may_redesign, is_brief
+        )
     )
     if result.unmet or (may_redesign and result.faults):
         context.step.fell_short = True

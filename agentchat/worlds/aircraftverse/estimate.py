@@ -49,30 +49,47 @@ class Tables(NamedTuple):
 @cache
 def body_mass_kg(battery: str) -> float:
     size = fitted_body(battery)["fuselage"]
-    return fuselage_mass_kg(size["length"], size["horzDiameter"] / 2, size["vertDiameter"] / 2, size["floorHeight"])
+    return fuselage_mass_kg(
+        size["length"], size["horzDiameter"] / 2, size["vertDiameter"] / 2, size["floorHeight"]
+    )
 
 
 @lru_cache(maxsize=12)
 def estimate(
-    folder: Path, airframe: Airframe, motors: tuple[Part, ...], propellers: tuple[Part, ...], packs: tuple[Battery, ...]
+    folder: Path,
+    airframe: Airframe,
+    motors: tuple[Part, ...],
+    propellers: tuple[Part, ...],
+    packs: tuple[Battery, ...],
 ) -> "SimulatorEstimate":
     """For every combination that could hover."""
     motor, propeller, battery = map(_columns, (motors, propellers, packs))
     rotors, diameter_m = airframe.rotors, propeller["diameter_mm"][:, None] / 1000
 
     # By propeller and battery. The coefficients barely change with the motor's mass.
-    frame_kg = airframe.mass_kg + rotors * propeller["mass_kg"] + airframe.tube_kg_per_mm * propeller["diameter_mm"]
-    packs_kg = np.array([body_mass_kg(pack.name) + airframe.batteries * pack.mass_kg for pack in packs], np.float32)
+    frame_kg = (
+        airframe.mass_kg + rotors * propeller["mass_kg"] + airframe.tube_kg_per_mm * propeller["diameter_mm"]
+    )
+    packs_kg = np.array(
+        [body_mass_kg(pack.name) + airframe.batteries * pack.mass_kg for pack in packs], np.float32
+    )
     share_n = (frame_kg[:, None] + packs_kg) * (GRAVITY_MPS2 / rotors)
-    names, typical_n = np.array([part.name for part in propellers])[:, None], share_n + TYPICAL_MOTOR_KG * GRAVITY_MPS2
+    names, typical_n = (
+        np.array([part.name for part in propellers])[:, None],
+        share_n + TYPICAL_MOTOR_KG * GRAVITY_MPS2,
+    )
     ct = cp = np.full_like(share_n, 0.1)
     for _ in range(2):
         rpm = 60 * np.sqrt(typical_n / (ct * airframe.density * diameter_m**4))
         ct, cp = (np.maximum(c, 1e-3, dtype=np.float32) for c in static_coefficients(names, rpm, folder))
-    by_pack = np.stack([share_n, 1 / (ct * airframe.density * diameter_m**4), cp / ct * diameter_m / (2 * math.pi)], -1)
+    by_pack = np.stack(
+        [share_n, 1 / (ct * airframe.density * diameter_m**4), cp / ct * diameter_m / (2 * math.pi)], -1
+    )
 
     # By motor and battery: the most current, or none where the battery has too many cells.
-    limit_a = np.minimum(motor["max_current_a"][:, None], motor["max_power_w"][:, None] / battery["voltage_v"])
+    limit_a = np.minimum(
+        motor["max_current_a"][:, None], motor["max_power_w"][:, None] / battery["voltage_v"]
+    )
     limit_a = np.minimum(limit_a, battery["max_current_a"] * (CONTROLLER_EFFICIENCY / rotors))
     limit_a = np.where(motor["max_cells"][:, None] < battery["cells"], np.float32(1e-3), limit_a)
     fits = motor["shaft_diameter_mm"][:, None] <= propeller["shaft_diameter_mm"] + SHAFT_PLAY_MM
@@ -82,7 +99,9 @@ def estimate(
     picks, hovers = np.empty((3, size), np.int16), np.empty((3, size), np.float32)
     for overload in OVERLOADS:
         fits |= overload == math.inf
-        count = _keep_hovering(windings, by_pack, battery["voltage_v"], limit_a, fits, overload, picks, hovers)
+        count = _keep_hovering(
+            windings, by_pack, battery["voltage_v"], limit_a, fits, overload, picks, hovers
+        )
         if count >= min(KEPT_AT_LEAST, size):
             break
     found = dict(zip(("motor", "propeller", "battery"), picks[:, :count].copy(), strict=True))
@@ -133,8 +152,23 @@ def oddness(throttle: Any, is_under_volted: Any, untried_parts: Any) -> Any:
 
 class SimulatorEstimate(Estimate):
     FIGURES = (
-        *("hover_time_s", "max_speed_mps", "max_distance_m", "radius_m", "mass_kg", "span_mm", "wheelbase_mm"),
-        *("hover_throttle", "max_payload_kg", "thrust_to_weight", "hover_current_a", "hover_power_w", "cost_usd"),
+        *(
+            "hover_time_s",
+            "max_speed_mps",
+            "max_distance_m",
+            "radius_m",
+            "mass_kg",
+            "span_mm",
+            "wheelbase_mm",
+        ),
+        *(
+            "hover_throttle",
+            "max_payload_kg",
+            "thrust_to_weight",
+            "hover_current_a",
+            "hover_power_w",
+            "cost_usd",
+        ),
     )
     shared: Tables
 
@@ -170,8 +204,15 @@ class SimulatorEstimate(Estimate):
     @cached_property
     def _speed_up(self) -> np.ndarray:
         """The rpm at full throttle, over that in hover."""
-        idle_a, ohm, back_v = self._of("motor", "idle_current_a"), self._of("motor", "resistance_ohm"), self.picks["back_v"]
-        drop_v, spare_v = (self.picks["current_a"] - idle_a) * ohm, self._of("battery", "voltage_v") - idle_a * ohm
+        idle_a, ohm, back_v = (
+            self._of("motor", "idle_current_a"),
+            self._of("motor", "resistance_ohm"),
+            self.picks["back_v"],
+        )
+        drop_v, spare_v = (
+            (self.picks["current_a"] - idle_a) * ohm,
+            self._of("battery", "voltage_v") - idle_a * ohm,
+        )
         return (np.sqrt(back_v**2 + 4 * drop_v * spare_v) - back_v) / (2 * drop_v)
 
     @cached_property
@@ -229,7 +270,9 @@ class SimulatorEstimate(Estimate):
     @cached_property
     def oddness(self) -> np.ndarray:
         untried = 2 - self._of("motor", "in_dataset") - self._of("propeller", "in_dataset")
-        return oddness(self.hover_throttle, self._of("battery", "cells") < self._of("motor", "min_cells"), untried)
+        return oddness(
+            self.hover_throttle, self._of("battery", "cells") < self._of("motor", "min_cells"), untried
+        )
 
     @property
     def traits(self) -> list[np.ndarray]:

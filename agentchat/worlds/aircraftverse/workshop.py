@@ -53,7 +53,9 @@ class SimulatorWorkshop(Workshop):
     def loads(self, flight: Flight) -> dict[str, float]:
         assert isinstance(flight, SimulatorFlight)
         hover = flight.envelope.hover  # the nearest miss, if it does not hover
-        battery_load = max(flight.limits["battery"].load, hover["current_a"] / flight.assembly.battery.max_current_a)
+        battery_load = max(
+            flight.limits["battery"].load, hover["current_a"] / flight.assembly.battery.max_current_a
+        )
         return {
             "throttle": float(hover["throttle"]) / MOST_THROTTLE,
             "battery": float(battery_load) / MOST_LOAD,
