@@ -59,6 +59,10 @@ class RealAssembly(Assembly):
             kinds = self.pieces["kind"]
             is_body = (kinds != pieces.BATTERY) & (kinds != pieces.MOTOR) & (kinds != pieces.PROPELLER)
             self.pieces["mass_kg"][is_body & (kinds != pieces.PAYLOAD)] *= self.body_share
+        if payload_kg:  # a builder hangs it where it leaves the balance as it was
+            masses_kg, places_mm = self.pieces["mass_kg"].copy(), self.pieces["balance_mm"]
+            masses_kg[placement.cargo_piece] = 0
+            places_mm[placement.cargo_piece, :2] = (masses_kg @ places_mm)[:2] / masses_kg.sum()
 
     @cached_property
     def estimated_body_kg(self) -> float:

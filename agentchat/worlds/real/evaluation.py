@@ -77,8 +77,15 @@ class RealFlight(Flight):
     @cached_property
     def max_payload_kg(self) -> float:
         """With the thrust in hand that it needs to steer."""
-        empty_kg = self.assembly.mass_kg - self.conditions.payload_kg
-        return max(self.aircraft.most_mass_kg(STEERING_MARGIN) - empty_kg, 0.0)
+        empty = self._unloaded
+        return max(empty.aircraft.most_mass_kg(STEERING_MARGIN) - empty.assembly.mass_kg, 0.0)
+
+    @property
+    def _unloaded(self) -> "RealFlight":
+        if not self.conditions.payload_kg:
+            return self
+        empty = self.conditions.updated({"payload_kg": 0.0})
+        return RealFlight(self.world, self.tree, empty, self.world.assemble(self.tree))
 
     @cached_property
     def survives_motor_out(self) -> bool:
@@ -120,10 +127,7 @@ class RealFlight(Flight):
     @cached_property
     def radius_m(self) -> float:
         """With the wind whichever way is worse, and never more than in a calm."""
-        back: RealFlight = self
-        if self.conditions.returns_empty and self.conditions.payload_kg:
-            empty = self.conditions.updated({"payload_kg": 0.0})
-            back = RealFlight(self.world, self.tree, empty, self.world.assemble(self.tree))
+        back = self._unloaded if self.conditions.returns_empty else self
         winds_mps = {0.0, self.conditions.wind_mps, -self.conditions.wind_mps}
         legs_m = [(self.one_way_m(wind), back.one_way_m(-wind)) for wind in winds_mps]
         return min(out * home / (out + home) if out and home else 0.0 for out, home in legs_m)

@@ -101,7 +101,7 @@ def warnings_for(flight: "RealFlight") -> list[str]:
     if isinstance(assembly, RealAssembly):
         warnings += [
             f"Full throttle would draw {written(fitting.full_current_a, 'A')} "
-            f"from a {fitting.motor.label} motor that takes about {written(fitting.motor.max_current_a, 'A')}. "
+            f"from a {fitting.motor.label} motor that takes {written(fitting.motor.max_current_a, 'A')}. "
             "Limit the throttle, as these figures do."
             for fitting in assembly.outfit.fittings
             if fitting.full_current_a > FULL_CURRENT_SLACK * fitting.motor.max_current_a

@@ -32,7 +32,7 @@ def wing_polar(airfoil: Airfoil, span_mm: float, chord_mm: float) -> Polar:
     section_slope = math.degrees(airfoil.lift_slope_per_deg)
     per_aspect = section_slope / (math.pi * aspect_ratio)
     lift_slope = section_slope / (math.sqrt(1 + per_aspect**2) + per_aspect)  # Helmbold
-    # Friction on both sides, nine tenths of the turbulent value, and Hoerner's factor for thickness.
+    # Friction on both sides, four fifths of the turbulent value, and Hoerner's factor for thickness.
     friction = 0.074 / reynolds**0.2
     # The tables' greatest lift is for a full-size section. A small one, in a wing with tips, stalls sooner.
     cl_max = 0.9 * airfoil.cl_max * min((reynolds / 3e6) ** 0.08, 1.0)
@@ -42,7 +42,7 @@ def wing_polar(airfoil: Airfoil, span_mm: float, chord_mm: float) -> Polar:
         lift_slope=lift_slope,
         cl_zero=-lift_slope * math.radians(airfoil.zero_lift_angle_deg),
         cl_max=cl_max,
-        cd_zero=2 * friction * (1 + 2 * thickness + 60 * thickness**4) * 0.9,
+        cd_zero=2 * friction * (1 + 2 * thickness + 60 * thickness**4) * 0.8,
         induced=1 / (math.pi * span_efficiency * aspect_ratio),
     )
 
@@ -52,12 +52,12 @@ def cruise_polar(assembly: QuadplaneAssembly) -> Polar:
     frame = assembly.airframe
     wing = wing_polar(AIRFOILS[assembly.wings[0].fields["nacaProfile"]], frame.span_mm, frame.chord_mm)
     _, width_mm, height_mm = frame.pod_mm
-    drag_mm2 = 0.15 * width_mm * height_mm + 0.008e6 * frame.pod_skin_m2
-    drag_mm2 += 0.008 * math.pi * frame.boom.outer_mm * (4 * frame.boom_mm + frame.tail_mm)
+    drag_mm2 = 0.08 * width_mm * height_mm + 0.006e6 * frame.pod_skin_m2
+    drag_mm2 += 0.006 * math.pi * frame.boom.outer_mm * (4 * frame.boom_mm + frame.tail_mm)
     for rotor in assembly.rotors:
         if rotor.side != "pusher":
-            drag_mm2 += 0.8 * rotor.motor.can_diameter_mm * (rotor.motor.length_mm + frame.boom.outer_mm)
-            drag_mm2 += 0.003 * rotor.propeller.blades * rotor.propeller.diameter_mm**2
+            drag_mm2 += 0.5 * rotor.motor.can_diameter_mm * (rotor.motor.length_mm + frame.boom.outer_mm)
+            drag_mm2 += 0.0015 * rotor.propeller.blades * rotor.propeller.diameter_mm**2
     return wing._replace(cd_zero=wing.cd_zero * (1 + TAIL_SHARE) + drag_mm2 * 1e-6 / wing.area_m2)
 
 
