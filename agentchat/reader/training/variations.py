@@ -10,7 +10,7 @@ from agentchat.reader.notation import MARK, Example, parse_example
 from agentchat.reader.scanning import find_quantities
 from agentchat.reader.training.templates import expand, sections
 
-_TEMPLATE_SHARE = 0.3
+_TEMPLATE_SHARE = 0.35
 _STEP = re.compile(r"<([a-z]+)[a-z ]*>")
 _NOTATION_OR_WORD = re.compile(r"<[a-z ]+>|\|[a-z_ /]+\]|\\n|[\w'./]*\w\.\w+|(?P<word>[A-Za-z']+)")
 # The labels whose values are drawn from another's section.
@@ -25,11 +25,14 @@ class Variations:
         self._random = Random(seed)
         self._waiting: list[str] = []
         self._short = [line for line in lines if len(line) < 130 and len(_STEP.findall(line)) == 1]
+        self._refinements = [line for line in self._short if "<refine>" in line and "|design]" not in line]
         self._synonyms = {word: line.split() for line in sections()["synonyms"] for word in line.split()}
 
     def draw(self) -> tuple[Example, bool]:
         """A message, and whether there is a current design."""
         line = self._next_line()
+        if len(line) < 200 and self._chance(0.25):
+            line = self._with_more_wishes(line)
         if len(line) < 170 and self._chance(0.12):
             line = self._joined(line)
         line = MARK.sub(self._with_other_value, line)
@@ -61,9 +64,20 @@ class Variations:
         """One that does not give a figure two values, which its random parts can."""
         while True:
             line = self._expand("message")
-            example = parse_example(line)
-            if not make_plan(example.message, example.steps).clashes:
+            if not _has_clash(line):
                 return line
+
+    def _with_more_wishes(self, line: str) -> str:
+        """Another sentence in the same step."""
+        kind = _STEP.findall(line)[-1]
+        if kind not in ("generate", "refine") or not MARK.search(line) or "|count]" in line:
+            return line
+        more = self._expand("more_wishes")
+        if kind == "refine" and self._chance(0.5):
+            more = self._random.choice(self._refinements).partition("> ")[2]
+        ending = "" if line[-1] in ".?!" else self._random.choice((".", ".", ",", ", and", ". Also"))
+        longer = f"{line}{ending} {more}"
+        return line if _has_clash(longer) else longer
 
     def _has_design(self, example: Example) -> bool:
         if example.context == "A":
@@ -133,6 +147,11 @@ class Variations:
         wrong = self._random.choice(string.ascii_lowercase) + word[place + 1]
         slip = self._random.choice((swapped, word[place + 1], word[place], wrong, word[place] + word[place : place + 2]))
         return word[:place] + slip + word[place + 2 :]
+
+
+def _has_clash(line: str) -> bool:
+    example = parse_example(line)
+    return bool(make_plan(example.message, example.steps).clashes)
 
 
 def _section_for(words: str, name: str, how: str) -> str | None:
