@@ -38,7 +38,7 @@ UNITS: dict[str, dict[float, str]] = {
         1852.0: r"nmi?|nautical\smiles?",
     },
     "percent": {0.01: r"%|percent|per\scent|pct"},
-    "ratio": {1.0: r"x|×|times|fold|:\s?1(?!\d)"},
+    "ratio": {1.0: r"[x×](?!\d)|times|fold|:\s?1(?!\d)"},
     "power": {1.0: r"w(?!/)(?<![\s-]w(?=\s(?:an?|the|\d)))|watts?", 1000.0: r"kw|kilowatts?"},
     "current": {1.0: r"(?<=\d)a|(?-i:A)(?!\s[a-z]{5})|amps?|amp[eè]res?"},
     "voltage": {1.0: r"v|volts?"},
