@@ -15,15 +15,15 @@ from agentchat.agent import measures, storage
 from agentchat.agent.codecs import CompactCodec, TextCodec
 from agentchat.agent.network import CompactNetwork, Network
 from agentchat.agent.pretrained import TextNetwork
-from agentchat.agent.tasks import Lesson
+from agentchat.agent.tasks import Example, Lesson
 from agentchat.agent.training.bases import Base
 from agentchat.agent.training.features import token_features
 from agentchat.agent.training.muon import Muon
+from agentchat.agent.training.packing import NOBODY, Encoded, Piece
 from agentchat.agent.training.recipes import Recipe
 from agentchat.agent.values import ESTIMATED_FIELDS
 from agentchat.design.figures import FLIGHT_FIGURES
 
-IGNORED = -100
 EMBEDDING_RATE_FACTOR = 3.0  # T5's embeddings and position biases are of size 1, far above its matrices
 NUMBER_WIDTHS = (measures.COUNT, 384, 384, 384)
 NUMBER_TOKENS = 3
@@ -34,14 +34,17 @@ def new_learner(base: Base) -> "TextLearner | CompactLearner":
     return CompactLearner(base) if isinstance(base.codec, CompactCodec) else TextLearner(base)
 
 
-def _loss(logits: torch.Tensor, answers: torch.Tensor) -> torch.Tensor:
-    """The sum of each example's mean loss a token, so that long trees do not drown short verdicts.
-
-    `logits` has a row for each token of the answers that is not padding.
-    """
-    is_real = answers != IGNORED
-    losses = nn.functional.cross_entropy(logits.float(), answers[is_real], reduction="none")
-    return (losses / is_real.sum(dim=1, keepdim=True).expand_as(answers)[is_real]).sum()
+def _decoded(model: Any, piece: Piece, prompts: torch.Tensor, written: torch.Tensor) -> torch.Tensor:
+    """From embeddings, what the last layer makes of each token of the answers: [token, feature]."""
+    within_prompts, within_answers, across = piece.masks()
+    decoded = model.decoder(
+        inputs_embeds=written,
+        attention_mask=within_answers,
+        encoder_hidden_states=model.encoder(inputs_embeds=prompts, attention_mask=within_prompts).last_hidden_state,
+        encoder_attention_mask=across,
+        use_cache=False,
+    ).last_hidden_state[piece.is_answer]
+    return decoded * model.config.d_model**-0.5 if model.config.scale_decoder_outputs else decoded
 
 
 class TextLearner(nn.Module):
@@ -50,14 +53,14 @@ class TextLearner(nn.Module):
         assert isinstance(base.codec, TextCodec)
         self.model, self.codec = base.model, base.codec
 
-    def forward(self, prompts: torch.Tensor, answers: torch.Tensor, numbers: torch.Tensor) -> torch.Tensor:
-        output = self.model(
-            input_ids=prompts,
-            attention_mask=prompts != self.model.config.pad_token_id,
-            decoder_input_ids=self.model.prepare_decoder_input_ids_from_labels(answers),
-            use_cache=False,
-        )
-        return _loss(output.logits[answers != IGNORED], answers)
+    def encode(self, example: Example) -> Encoded:
+        prompt = self.codec.prompt(example.command, example.prompt)
+        return Encoded(prompt, self.codec.encode(example.answer), example.numbers)
+
+    def forward(self, piece: Piece) -> torch.Tensor:
+        model = self.model
+        prompts, written = model.encoder.embed_tokens(piece.prompts), model.decoder.embed_tokens(piece.written)
+        return piece.loss(model.lm_head(_decoded(model, piece, prompts, written)))
 
     def optimizers(self, recipe: Recipe) -> list[torch.optim.Optimizer]:
         # Fused, it needs no second copy of the gradients.
@@ -79,6 +82,7 @@ class CompactLearner(nn.Module):
     def __init__(self, base: Base) -> None:
         super().__init__()
         self.model, self.codec, width = base.model, base.codec, base.model.config.d_model
+        self.pad_id = base.model.config.pad_token_id
         self.register_buffer("features", token_features(base.codec.vocabulary), persistent=False)
         self.mapping = nn.Parameter(torch.zeros(self.features.shape[1], width))
         sizes = itertools.pairwise((*NUMBER_WIDTHS, NUMBER_TOKENS * width))
@@ -91,18 +95,18 @@ class CompactLearner(nn.Module):
         self.drill_head = nn.Linear(NUMBER_WIDTHS[-1], len(ESTIMATED_FIELDS) + len(FLIGHT_FIGURES))
         nn.init.zeros_(self.drill_head.weight)
 
-    def forward(self, prompts: torch.Tensor, answers: torch.Tensor, numbers: torch.Tensor) -> torch.Tensor:
-        model, embeddings = self.model, self._embeddings()
-        first = self.number_layers[-1](self._hidden(numbers)).view(len(prompts), NUMBER_TOKENS, -1)
-        inputs = torch.cat([first.float(), nn.functional.embedding(prompts, embeddings)], dim=1)
-        mask = nn.functional.pad(prompts != model.config.pad_token_id, (NUMBER_TOKENS, 0), value=True)
-        written = model.decoder(
-            inputs_embeds=nn.functional.embedding(model.prepare_decoder_input_ids_from_labels(answers), embeddings),
-            encoder_hidden_states=model.encoder(inputs_embeds=inputs, attention_mask=mask).last_hidden_state,
-            encoder_attention_mask=mask,
-            use_cache=False,
-        ).last_hidden_state
-        return _loss(written[answers != IGNORED] * model.config.d_model**-0.5 @ embeddings.T, answers)
+    def encode(self, example: Example) -> Encoded:
+        """Padding ids keep the first places for the numbers' embeddings."""
+        prompt = [self.pad_id] * NUMBER_TOKENS + self.codec.prompt(example.command, example.prompt)
+        return Encoded(prompt, self.codec.encode(example.answer), example.numbers)
+
+    def forward(self, piece: Piece) -> torch.Tensor:
+        embeddings = self._embeddings()
+        prompts, written = (nn.functional.embedding(ids, embeddings) for ids in (piece.prompts, piece.written))
+        from_numbers = self.number_layers[-1](self._hidden(piece.numbers)).float()
+        is_for_numbers = (piece.prompts == self.pad_id) & (piece.prompt_owners != NOBODY)
+        prompts[is_for_numbers] = from_numbers.view(-1, embeddings.shape[1])
+        return piece.loss(_decoded(self.model, piece, prompts, written) @ embeddings.T)
 
     def drill(self, lessons: Sequence[Lesson]) -> torch.Tensor:
         """The mean loss of the number layers alone, which can see many designs for the cost of one example."""

@@ -3,28 +3,20 @@
 import math
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
-import numpy as np
 import torch
 from accelerate import Accelerator
 
-from agentchat.agent.network import padded
 from agentchat.agent.tasks import Curriculum
 from agentchat.agent.training import devices
-from agentchat.agent.training.learner import IGNORED, CompactLearner, TextLearner
+from agentchat.agent.training.learner import CompactLearner, TextLearner
+from agentchat.agent.training.packing import pieces
 from agentchat.agent.training.recipes import Recipe
 from agentchat.errors import AgentchatError
 
 MAX_GRADIENT_NORM = 1.0
 DRILLS_AN_EXAMPLE = 4
 NO_ROOM = "the GPU has too little free memory for this base; free some and --resume, or use --base compact"
-
-
-class Encoded(NamedTuple):
-    prompt: list[int]
-    answer: list[int]
-    numbers: np.ndarray
 
 
 class Trainer:
@@ -87,15 +79,11 @@ class Trainer:
         examples = self.curriculum.batch(max(self.recipe.batch_size, self.accelerator.num_processes), random)
         torch.manual_seed(random.getrandbits(32) + self.accelerator.process_index)
         learner.zero_grad()
-        codec, total = learner.codec, torch.zeros((), device=self.device)
-        rows = [Encoded(codec.prompt(e.command, e.prompt), codec.encode(e.answer), e.numbers) for e in examples[mine]]
+        rows, total = [learner.encode(example) for example in examples[mine]], torch.zeros((), device=self.device)
         autocast = torch.autocast(self.device.type, torch.bfloat16, enabled=devices.has_fast_bf16(self.device))
-        for piece in self._pieces(rows):
-            prompts, answers, numbers = zip(*piece, strict=True)
-            arrays = padded(prompts, learner.model.config.pad_token_id), padded(answers, IGNORED), np.array(numbers)
+        for piece in pieces(rows, self.tokens_at_once, learner.model.config.decoder_start_token_id, self.device):
             with autocast:
-                loss = learner(*(torch.from_numpy(array).to(self.device) for array in arrays))
-            loss = loss * self.accelerator.num_processes / len(examples)
+                loss = learner(piece) * self.accelerator.num_processes / len(examples)
             loss.backward()
             total += loss.detach()
         if isinstance(learner, CompactLearner):
@@ -104,23 +92,6 @@ class Trainer:
                 loss = learner.drill(lessons[mine])
             loss.backward()
         return total
-
-    def _pieces(self, rows: list[Encoded]) -> list[list[Encoded]]:
-        """Groups examples of like shape, so that little is padding."""
-
-        def shape(row: Encoded) -> tuple[bool, int]:
-            is_mostly_prompt = len(row.prompt) > len(row.answer)
-            return is_mostly_prompt, len(row.prompt) if is_mostly_prompt else -len(row.answer)
-
-        pieces: list[list[Encoded]] = []
-        prompt_width = answer_width = 0
-        for row in sorted(rows, key=shape):
-            prompt_width, answer_width = max(prompt_width, len(row.prompt)), max(answer_width, len(row.answer))
-            if not pieces or (len(pieces[-1]) + 1) * (prompt_width + answer_width) > self.tokens_at_once:
-                pieces.append([])
-                prompt_width, answer_width = len(row.prompt), len(row.answer)
-            pieces[-1].append(row)
-        return pieces
 
     def save_checkpoint(self, file: Path) -> None:
         if self.accelerator.is_main_process:
