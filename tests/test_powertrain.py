@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -130,3 +131,21 @@ def test_more_power_never_lasts_longer(battery, temperature_c, reserve):
     times_s = [flight_time_s(pack, power_w, reserve) for power_w in powers_w]
     assert all(longer >= shorter >= 0 for longer, shorter in pairwise(times_s))
     assert all(loaded_v(pack, power_w) > 0 for power_w in powers_w)
+
+
+def test_a_refit_meets_its_marks_on_motors_that_it_left_out(run, shared, tmp_path):
+    outcome = run("fit-real", "--data", shared / "real", "--out", tmp_path / "fit")
+    rows = {" ".join(words[:-4]): words[-3:] for words in map(str.split, outcome.out.splitlines())}
+    for what, most_error in (("power, kde_pdf", 6), ("power, all", 7.5), ("full thrust", 10)):
+        assert float(rows[what][0].rstrip("%")) < most_error
+    assert 70 <= int(rows["power, all"][2].rstrip("%")) <= 90
+    refitted, shipped = load_fit(tmp_path / "fit"), load_fit()
+    assert refitted.constants == pytest.approx(shipped.constants, rel=0.05)
+    assert refitted.airframe_loss == pytest.approx(shipped.airframe_loss, abs=0.015)
+
+    worse = refitted.constants._replace(controller_efficiency=0.5)
+    (tmp_path / "constants.json").write_text(replace(refitted, constants=worse).to_json())
+    usual_w, worse_w = (
+        agentchat.bench("2216 920KV", "1045", 14.8, fit=f)[9]["power_w"] for f in (None, tmp_path)
+    )
+    assert worse_w > 1.8 * usual_w

@@ -1,25 +1,15 @@
 """The user's own parts, and one rotor's thrust table."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from agentchat.api.arguments import Location, PartGiven, optional_path, plain
 from agentchat.design.conditions import Conditions
 from agentchat.parts import own
 from agentchat.parts.catalogue import real_catalogue
 from agentchat.parts.lookup import search
-from agentchat.parts.records import PART_KINDS, Motor, Part, Propeller
+from agentchat.parts.records import PART_KINDS, Part
 from agentchat.parts.spreadsheet import read_sheet
-from agentchat.parts.typical import one_part, sized_for
-
-if TYPE_CHECKING:
-    from agentchat.worlds.real.bench import BenchRow
-
-
-class Bench(NamedTuple):
-    motor: Motor
-    propeller: Propeller
-    rows: "list[BenchRow]"
 
 
 def add_parts(path: Location) -> list[dict[str, Any]]:
@@ -49,26 +39,11 @@ def bench(
     fit: Location | None = None,
 ) -> list[dict[str, float]]:
     """One rotor's `thrust_g`, `current_a`, `power_w` and `rpm` for each 5% of `throttle`."""
+    from agentchat.worlds.real.bench import run_bench
+
     air = Conditions(altitude_m=plain(altitude_m), temperature_c=plain(temperature_c))
-    return [row._asdict() for row in run_bench(motor, propeller, voltage_v, air, optional_path(fit)).rows]
-
-
-def run_bench(
-    motor: PartGiven, propeller: PartGiven, voltage_v: float, air: Conditions, fit: Path | None
-) -> Bench:
-    from agentchat.worlds import world_named
-    from agentchat.worlds.real.bench import thrust_table
-    from agentchat.worlds.real.fit import load_fit
-
-    catalogue = real_catalogue().with_parts(own.own_parts())
-    propeller_part = one_part(catalogue, "propeller", plain(propeller))
-    motor_part = sized_for(one_part(catalogue, "motor", plain(motor)), propeller_part)
-    constants = load_fit(world_named("real", fit).folder)
-    return Bench(
-        motor_part,
-        propeller_part,
-        thrust_table(motor_part, propeller_part, plain(voltage_v), air.density, constants),
-    )
+    test = run_bench(plain(motor), plain(propeller), plain(voltage_v), air, optional_path(fit))
+    return [row._asdict() for row in test.rows]
 
 
 def matching_parts(query: str | None) -> list[Part]:

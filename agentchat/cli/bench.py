@@ -32,8 +32,8 @@ def bench(
     Example:
       agentchat bench --motor "2216 920KV" --propeller 1045 --voltage 14.8
     """
-    from agentchat.api.parts import run_bench
     from agentchat.design.conditions import Conditions
+    from agentchat.worlds.real.bench import run_bench
 
     test = run_bench(
         motor, propeller, voltage, Conditions(altitude_m=altitude, temperature_c=temperature), fit

@@ -16,7 +16,7 @@ from agentchat.errors import AgentchatError
 COMMANDS = (
     *("ask", "evaluate", "generate", "fill", "screen", "report", "schema"),
     *("bench", "parts"),
-    *("data", "finetune", "fit-flight", "train-router", "train-screener"),
+    *("data", "finetune", "fit-flight", "fit-real", "train-router", "train-screener"),
 )
 EXIT_INTERRUPTED = 130
 EXIT_BROKEN_PIPE = 141

@@ -150,6 +150,18 @@ def assumptions(part: Part) -> list[str]:
     return sentences
 
 
+def assumed_summary(part: Part) -> str:
+    """The estimated values in a few words, as "typical: 68 g, 106 mΩ, 20 A, 4S". Empty if there are none."""
+    values = []
+    for column in part.assumed:
+        what, value = _in_words(column, getattr(part, column))
+        if column in ("kv_rpm_per_v", "stator", "pitch_mm", "diameter_mm", "blades"):
+            values.append(f"{what} {value}")
+        elif column not in ("idle_current_a", "price_usd"):
+            values.append(value)
+    return f"typical: {', '.join(values)}" if values else ""
+
+
 def _in_words(column: str, value: Any) -> tuple[str, str]:
     match column:
         case "stator":

@@ -55,7 +55,7 @@ COMMONEST_CELL_COUNTS = (4, 6, 3, 12, 2, 1, 14, 8, 5, 10, 7, 16, 18, 24)
 # The chemistry that has it as its nominal voltage, if any has.
 VOLTS_OF_A_CELL = {3.7: "lipo", 3.8: "lihv", 3.6: "li-ion", 3.85: "lihv", 4.2: None, 4.35: None, 4.0: None}
 # Motors that are known by a name that hides their size.
-NICKNAMES = {"dt700": ("4108", 700), "dt750": ("4108", 750), "dt900": ("4108", 900)}
+NICKNAMES = {"dt700": ("4006", 700), "dt750": ("4006", 750), "dt900": ("4006", 900)}
 
 
 @dataclass

@@ -88,7 +88,8 @@ class Stator(NamedTuple):
             cells = 11_000 * (22 / self.diameter_mm) ** 0.75 / kv_rpm_per_v
         else:
             cells = 4100 * (22 / self.diameter_mm) ** 0.8 / kv_rpm_per_v
-        return min(max(round(cells), 1), 28)
+        # Makers wind their motors for the common packs, so anything over 8S is a 12S motor.
+        return next((count for count in (1, 2, 3, 4, 6, 8) if cells < count + 0.5), 12 if cells < 13 else 14)
 
     def is_for_fpv(self, kv_rpm_per_v: float) -> bool:
         """FPV motors are short, open and fast, and rated for twice the current of others of their size."""

@@ -179,13 +179,15 @@ def _battery_for(catalogue: Catalogue, words: Words | None, cells: int, mass_kg:
 
 def _nearest(catalogue: Catalogue, kind: str, words: Words | None, **wanted: float) -> Any:
     """Of the parts that fit the words, the most typical of those that come near the wanted values."""
-    parts = resolve(catalogue, kind, words or ("standard lipo" if kind == "battery" else "standard"))
+    parts = resolve(catalogue, kind, words or "standard")
     weights = {"cells": 10, "kv_rpm_per_v": 2}
 
     def distance(part: Part) -> float:
         apart = sum(
             weights.get(c, 1) * abs(math.log(getattr(part, c) / value)) for c, value in wanted.items()
         )
+        if isinstance(part, Battery) and part.chemistry == "li-ion":  # only where the words ask for it
+            apart += 1
         return round(apart, 1)
 
     part = min(parts, key=distance)

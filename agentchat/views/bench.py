@@ -2,11 +2,11 @@
 
 from rich.console import Group, RenderableType
 
-from agentchat.api.parts import Bench
 from agentchat.chat.turn import Table
 from agentchat.parts.estimates import assumptions
 from agentchat.views.text import plain
 from agentchat.views.turn import table_view
+from agentchat.worlds.real.bench import Bench
 
 FULL_CELL_V = 4.35
 # They do not bear on a thrust table.

@@ -1,13 +1,19 @@
 """One rotor on a thrust stand."""
 
 import math
+from pathlib import Path
 from typing import NamedTuple
 
+from agentchat.design.conditions import Conditions
+from agentchat.design.grammar import REAL
 from agentchat.errors import AgentchatError
+from agentchat.parts.lookup import Words
+from agentchat.parts.own import own_parts
 from agentchat.parts.records import Motor, Propeller
-from agentchat.parts.typical import GRAVITY_MPS2
+from agentchat.parts.typical import GRAVITY_MPS2, one_part, sized_for
+from agentchat.worlds import world_named
 from agentchat.worlds.real.drive import battery_power_w, drive_for, motor_draw, shaft, static_thrust_n
-from agentchat.worlds.real.fit import Z_80, Fit
+from agentchat.worlds.real.fit import Z_80, Fit, load_fit
 
 THROTTLE_STEPS = 20
 VOLTAGE_LIMITS = (2, 120)
@@ -27,6 +33,22 @@ class BenchRow(NamedTuple):
     power_low_w: float
     power_high_w: float
     over_limit: bool  # the motor carries more than its rated current
+
+
+class Bench(NamedTuple):
+    motor: Motor
+    propeller: Propeller
+    rows: list[BenchRow]
+
+
+def run_bench(motor: Words, propeller: Words, voltage_v: float, air: Conditions, fit: Path | None) -> Bench:
+    """`fit` is a refitted model's folder."""
+    world = world_named(REAL, fit)
+    catalogue = world.catalogue.with_parts(own_parts())
+    propeller_part = one_part(catalogue, "propeller", propeller)
+    motor_part = sized_for(one_part(catalogue, "motor", motor), propeller_part)
+    rows = thrust_table(motor_part, propeller_part, voltage_v, air.density, load_fit(world.folder))
+    return Bench(motor_part, propeller_part, rows)
 
 
 def thrust_table(

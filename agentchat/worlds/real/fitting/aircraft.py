@@ -2,15 +2,17 @@
 
 import csv
 import math
-import statistics
 import tempfile
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from agentchat.errors import AgentchatError
+from agentchat.flight.compiled import Floats
 from agentchat.flight.result import Result
 from agentchat.worlds.real.builds import check_build
 from agentchat.worlds.real.fit import FILE_NAME, Fit
@@ -18,6 +20,10 @@ from agentchat.worlds.real.sizing import avionics_w
 from agentchat.worlds.real.world import real_world
 
 LOSS_LIMITS = (1.0, 1.2)
+# Arms and a body under the rotors take about 5% of their thrust. Few aircraft were measured, and makers' times
+# include cameras and computers, so that figure counts as much as this many airframes.
+USUAL_LOSS = 1.05
+USUAL_LOSS_WEIGHT = 6
 
 
 class Hover(NamedTuple):
@@ -43,13 +49,15 @@ class Hover(NamedTuple):
 
 class AirframeFit(NamedTuple):
     loss: float
-    held_out: list[float]  # each hover's error when its airframe is left out of the fit
+    held_out: Floats  # each hover's error when its airframe is left out of the fit
 
 
 def read_hovers(path: Path) -> list[Hover]:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            rows = [row for row in csv.DictReader(file) if row["basis"].startswith("hover") and row["mass_kg"]]
+            rows = [
+                row for row in csv.DictReader(file) if row["basis"].startswith("hover") and row["mass_kg"]
+            ]
         return [_hover(row) for row in rows if row["hover_power_w"] or row["hover_time_min"]]
     except (OSError, KeyError, ValueError, TypeError, AttributeError) as error:
         raise AgentchatError(f"{path} is not a table of aircraft ({error}).") from None
@@ -80,22 +88,22 @@ def _hover(row: dict[str, str]) -> Hover:
 
 
 def fit_airframe(hovers: list[Hover], fit: Fit) -> AirframeFit:
-    """The median of the losses that the airframes ask for. An error is all but linear in the loss's logarithm."""
+    """The mean of the losses that the airframes ask for. An error is near linear in the log of the loss."""
     least, most = (np.array(_errors(hovers, replace(fit, airframe_loss=loss))) for loss in LOSS_LIMITS)
-    exact_at = -least / (most - least)  # as a share of the way between the limits
+    low, high = np.log(LOSS_LIMITS)
+    slopes = np.maximum((most - least) / (high - low), 1)
+    asked_for = low - least / slopes
 
-    def best_share(left_out: tuple[str, ...] | None) -> float:
-        shares: dict[tuple[str, ...], list[float]] = {}
-        for hover, share in zip(hovers, exact_at, strict=True):
-            if hover.airframe != left_out and not hover.is_digitised and math.isfinite(share):
-                shares.setdefault(hover.airframe, []).append(share)
-        if not shares:
-            raise AgentchatError("The fit needs hovers of at least two different aircraft.")
-        return min(max(statistics.median(map(statistics.median, shares.values())), 0), 1)
+    def best_log_loss(left_out: tuple[str, ...] | None) -> float:
+        by_airframe = defaultdict(list)
+        for hover, log_loss in zip(hovers, asked_for, strict=True):
+            if hover.airframe != left_out and not hover.is_digitised:
+                by_airframe[hover.airframe].append(log_loss)
+        votes = [*map(fmean, by_airframe.values()), *[math.log(USUAL_LOSS)] * USUAL_LOSS_WEIGHT]
+        return min(max(fmean(votes), low), high)
 
-    held_out = least + (most - least) * [best_share(hover.airframe) for hover in hovers]
-    loss = LOSS_LIMITS[0] * (LOSS_LIMITS[1] / LOSS_LIMITS[0]) ** best_share(None)
-    return AirframeFit(round(loss, 3), held_out.tolist())
+    held_out = least + slopes * (np.array([best_log_loss(hover.airframe) for hover in hovers]) - low)
+    return AirframeFit(round(math.exp(best_log_loss(None)), 3), held_out)
 
 
 def _errors(hovers: list[Hover], fit: Fit) -> list[float]:

@@ -32,6 +32,8 @@ def refit(data: Path, out: Path, progress: Progress) -> list[Score]:
     points, hovers = read_points(data / "bench.csv"), read_hovers(data / "aircraft.csv")
     if len({point.family for point in points if point.throttle >= 1}) < FOLDS:
         raise AgentchatError(f"bench.csv needs tests to full throttle of at least {FOLDS} different motors.")
+    if all(hover.is_digitised for hover in hovers):
+        raise AgentchatError("aircraft.csv needs a hover with a mass, and a measured power or a stated time.")
     progress("Fitting the rotor", 0.0)
     stands = [Stand.of(points), Stand.of(points, knows_stator=False), Stand.of(points, knows_pitch=False)]
     constants = fit_constants(stands[0])
@@ -74,7 +76,7 @@ def refit(data: Path, out: Path, progress: Progress) -> list[Score]:
         scores.append(rotor_score(f"power, all{note}", result.power, every, is_fair))
         scores.append(rotor_score(f"full thrust{note}", result.thrust, every, every))
     scores.append(_score("aircraft's hover power", airframe.held_out[~is_digitised], whole))
-    scores.append(_score("the same, digitised from plots", airframe.held_out[is_digitised], whole))
+    scores.append(_score("the same, read off plots", airframe.held_out[is_digitised], whole))
     return [score for score in scores if score.count]
 
 
@@ -92,4 +94,6 @@ def _score(what: str, errors: Floats, deviations: Floats | float) -> Score:
         return Score(what, 0, math.nan, math.nan, math.nan)
     shares = np.expm1(errors[is_measured])
     is_inside = (np.abs(errors) <= Z_80 * deviations)[is_measured]
-    return Score(what, len(shares), float(np.median(np.abs(shares))), float(np.median(shares)), float(is_inside.mean()))
+    return Score(
+        what, len(shares), float(np.median(np.abs(shares))), float(np.median(shares)), float(is_inside.mean())
+    )
