@@ -52,11 +52,8 @@ def explain_rotors(context: Context, design: Design) -> None:
         f"{written(busiest.thrust_g / 1000, 'kg')} at {busiest.rpm:,.0f} rpm, "
         f"on {written(busiest.current_a, 'A')} from the battery ({busiest.thrust_g / busiest.power_w:.1f} g/W)."
     )
-    if busiest.full_current_a:
-        context.say(
-            f"At full throttle it lifts {written(busiest.full_thrust_g / 1000, 'kg')} "
-            f"on {written(busiest.full_current_a, 'A')}."
-        )
+    full_kg = result.scores["thrust_to_weight"] * result.scores["mass_kg"] / len(points)
+    context.say(f"At full throttle each lifts about {written(full_kg, 'kg')}.")
 
 
 def _rotor_row(group: list[RotorPoint], is_all: bool) -> list[Cell]:

@@ -101,7 +101,7 @@ def fill_masks(context: Context, arguments: dict[str, Any]) -> None:
 
 def _for_other_options(old: Design, arguments: dict[str, Any]) -> Request:
     world = {"world": arguments["world"]} if "world" in arguments else {}
-    return replace(old.request.refined(world, old.result.design, old.result.scores), keeps_frame=False)
+    return old.request.refined(world, old.result.design, old.result.scores)
 
 
 def _what_if_to_fix(context: Context, arguments: dict[str, Any]) -> Design | None:

@@ -23,11 +23,15 @@ HISTORY_FIGURES = ("hover_time_s", "max_distance_m", "mass_kg")
 
 def explain_design(context: Context, arguments: dict[str, Any]) -> None:
     if arguments["topic"] == "history":
-        return _explain_history(context)
+        _explain_history(context)
+        return
     design = context.design_for(arguments)
     context.step.cited.append(design)
     TOPICS[arguments["topic"]](context, design)
-    return say_assumed(context, design)
+    if arguments["topic"] != "parts":
+        say_assumed(context, design)
+    elif design.result.assumed:
+        context.say(" ".join(["What was assumed:", *design.result.assumed]))
 
 
 def _explain_history(context: Context) -> None:

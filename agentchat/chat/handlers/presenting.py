@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from agentchat.chat import changes, phrasing
+from agentchat.chat.assumptions import assumed_line
 from agentchat.chat.handlers.context import Context
 from agentchat.chat.turn import Design
 from agentchat.chat.understood import listed
@@ -30,12 +31,10 @@ def show_proposal(
     is_brief: bool = False,
 ) -> None:
     """A design that the search made, with each way in which it is less than was asked for."""
-    result = design.result
+    request, result = design.request, design.result
     show(context, design, old)
     context.say(
-        *context.designer.explain(
-            design.request, result, context.random, context.progress, may_redesign, is_brief
-        )
+        *context.designer.explain(request, result, context.random, context.progress, may_redesign, is_brief)
     )
     if result.unmet or (may_redesign and result.faults):
         context.step.fell_short = True
@@ -51,8 +50,7 @@ def say_unmet(context: Context, design: Design) -> None:
 
 
 def say_assumed(context: Context, *designs: Design) -> None:
-    sentences = [sentence for design in designs for sentence in design.result.assumed]
-    context.say(" ".join(dict.fromkeys(sentences)))
+    context.say(assumed_line([design.result for design in designs]))
 
 
 def say_basis(context: Context, *designs: Design) -> None:
