@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING, Any
 from agentchat.errors import AgentchatError as AgentchatError
 
 if TYPE_CHECKING:
+    from agentchat.api.checking import check as check
     from agentchat.api.designing import fill as fill
     from agentchat.api.designing import generate as generate
     from agentchat.api.designing import refine as refine
+    from agentchat.api.designing import tradeoff as tradeoff
     from agentchat.api.evaluating import Result as Result
     from agentchat.api.evaluating import evaluate as evaluate
     from agentchat.api.evaluating import evaluate_many as evaluate_many
+    from agentchat.api.exporting import export as export
     from agentchat.api.parts import add_parts as add_parts
     from agentchat.api.parts import bench as bench
     from agentchat.api.parts import list_parts as list_parts
@@ -20,9 +23,15 @@ if TYPE_CHECKING:
     from agentchat.api.trees import parse as parse
     from agentchat.api.trees import read as read
     from agentchat.api.trees import to_sequence as to_sequence
+    from agentchat.server.serving import mcp as mcp
+
+__version__ = "0.2.0"
 
 _NAMES = {
-    "api.designing": ("fill", "generate", "refine"),
+    "api.checking": ("check",),
+    "api.exporting": ("export",),
+    "server.serving": ("mcp",),
+    "api.designing": ("fill", "generate", "refine", "tradeoff"),
     "api.evaluating": ("Result", "evaluate", "evaluate_many"),
     "api.parts": ("add_parts", "bench", "list_parts", "remove_part"),
     "api.trees": ("Tree", "parse", "read", "to_sequence"),

@@ -14,6 +14,7 @@ Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
 JOBS_BEFORE_WORKERS = 2
+MOST_WINDOWS_WORKERS = 61  # a process pool there refuses more
 CGROUP_CPU_LIMIT = Path("/sys/fs/cgroup/cpu.max")
 
 
@@ -25,6 +26,10 @@ def allowed_cpus() -> int:
         return min(count, math.ceil(int(quota_us) / int(period_us)))
     except (OSError, ValueError):  # no cgroups, or a quota of "max"
         return count
+
+
+def worker_count() -> int:
+    return min(allowed_cpus(), MOST_WINDOWS_WORKERS) if sys.platform == "win32" else allowed_cpus()
 
 
 def batches(items: Iterable[Job], size: int, is_idle: Callable[[], bool] = bool) -> Iterator[list[Job]]:
@@ -46,7 +51,7 @@ def in_parallel(
 
     The first jobs run here: a short task then starts no process, and code is compiled only once.
     """
-    jobs, workers = iter(jobs), allowed_cpus()
+    jobs, workers = iter(jobs), worker_count()
     yield from map(work, itertools.islice(jobs, JOBS_BEFORE_WORKERS if workers > 1 else None))
     if not (waiting := list(itertools.islice(jobs, 1))):
         return

@@ -85,10 +85,21 @@ class Evaluator:
 
     def results(self, trees: Sequence[Tree]) -> list[Result]:
         """For trees that have just been read, and so need no second check."""
-        results: list[Result] = []
-        for (world, conditions), alike in itertools.groupby(trees, self.setting_of):
-            if self.engine == "flight":
-                results += [world.evaluate(tree, conditions) for tree in alike]
-            else:
-                results += designer(self.model).agent().evaluate(world, list(alike), conditions)
+        results = []
+        for outcome in self.outcomes(trees):
+            if isinstance(outcome, AgentchatError):
+                raise outcome
+            results.append(outcome)
         return results
+
+    def outcomes(self, trees: Sequence[Tree]) -> Iterator[Result | AgentchatError]:
+        """As `results`, but a design that the flight model refuses does not stop the rest."""
+        for (world, conditions), alike in itertools.groupby(trees, self.setting_of):
+            if self.engine == "agent":
+                yield from designer(self.model).agent().evaluate(world, list(alike), conditions)
+                continue
+            for tree in alike:
+                try:
+                    yield world.evaluate(tree, conditions)
+                except AgentchatError as error:
+                    yield error

@@ -25,6 +25,7 @@ EXIT_UNMET = 1
 EXIT_BAD_INPUT = 2
 EXISTING = click.Path(exists=True, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+LOADING = "Loading; the very first run also compiles the flight model"
 # By unit.
 EXAMPLES = {
     "kg": "2, 500g or 3lb",
@@ -145,6 +146,11 @@ llm_option = _shared_option(
     help="A GGUF instruction model to read messages with, in place of the router.",
 )
 
+layout_option = click.option(
+    "--layout",
+    type=click.Choice(["coaxial", "quadplane"], case_sensitive=False),
+    help="Propellers in stacked pairs (an X8 or a Y6), or lift rotors with a wing and a pusher.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines and nothing else.")
 ENGINE_HELP = "The flight model (the default), or AGENT's own estimates (the default with --model)."
 screener_option = click.option(
@@ -197,10 +203,16 @@ def print_result(result: "Result", as_json: bool, request: "Request | None" = No
     """A design that we made: its card and its tree, or one JSON line."""
     if as_json:
         return print_json(result.to_json())
-    from agentchat.views.card import design_card
     from agentchat.views.tree import tree_view
 
-    return console().print(design_card(result, request), tree_view(result.design))
+    print_card(result, request)
+    return console().print(tree_view(result.design))
+
+
+def print_card(result: "Result", request: "Request | None" = None) -> None:
+    from agentchat.views.card import design_card
+
+    console().print(design_card(result, request))
 
 
 def console() -> "Console":

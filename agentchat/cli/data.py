@@ -68,4 +68,5 @@ def _import(paths: Iterable[Path]) -> None:
         + "."
     )
     common.tell(f"Train on them with: agentchat finetune --data {folder} --out DIR")
-    sys.exit(common.EXIT_BAD_INPUT * bool(errors))
+    if errors:
+        sys.exit(common.EXIT_BAD_INPUT)

@@ -9,11 +9,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from agentchat.cli import common
+from agentchat.design.figures import FIGURES, show
 from agentchat.errors import AgentchatError
 
 if TYPE_CHECKING:
     from agentchat.api.evaluating import Evaluator
     from agentchat.design.sources import Entry
+    from agentchat.flight.result import Result
+
+LISTED_FIGURES = ("hover_time_s", "max_distance_m", "max_speed_mps", "mass_kg")
 
 
 class Line(NamedTuple):
@@ -44,11 +48,13 @@ def evaluate(
 ) -> None:
     """Will these designs fly?
 
-    PATH is a tree, a design folder, JSON Lines (also .gz), or - for standard input.
+    PATH is a tree, a folder, a JSON array, JSON Lines (also .gz), or - for standard input. Each design flies
+    in its own world and in the conditions that it was designed for, except where you give others.
 
     \b
     Examples:
-      agentchat evaluate design_tree.json --payload 500g
+      agentchat evaluate design.json --payload 500g --wind 30km/h
+      agentchat evaluate design_tree.json --world real
       agentchat evaluate designs.jsonl.gz --json > results.jsonl
     """
     from agentchat.api.evaluating import Evaluator
@@ -65,7 +71,7 @@ def evaluate(
         in_parallel(work, jobs, is_idle) if engine == "flight" else map(work, jobs)
     )
     with common.progress_bar() as progress:
-        progress("Loading; the very first run also compiles the flight model", None)
+        progress(common.LOADING, None)
         first = list(itertools.islice(lines, 1))
     status = 0
     for line in itertools.chain(first, lines):
@@ -81,15 +87,20 @@ def evaluate(
 
 
 def _lines(evaluator: "Evaluator", batch: list["Entry"]) -> list[Line]:
-    trees, errors = [], {}
+    trees, errors = {}, {}
     for index, entry in enumerate(batch):
         try:
-            trees.append(entry.tree())
+            trees[index] = entry.tree()
         except AgentchatError as error:
             errors[index] = str(error)
-    texts = (json.dumps(result.to_json()) for result in evaluator.results(trees))
+    texts = {}
+    for index, outcome in zip(trees, evaluator.outcomes(list(trees.values())), strict=True):
+        if isinstance(outcome, AgentchatError):
+            errors[index] = f"{batch[index].origin}: {outcome}"
+        else:
+            texts[index] = json.dumps(outcome.to_json())
     return [
-        Line(entry.origin, entry.in_batch, errors.get(index, ""), "" if index in errors else next(texts))
+        Line(entry.origin, entry.in_batch, errors.get(index, ""), texts.get(index, ""))
         for index, entry in enumerate(batch)
     ]
 
@@ -104,19 +115,26 @@ def _is_input_idle() -> bool:
 
 def _print(line: Line, in_batch: bool) -> None:
     """A card for one design, and a line each for several."""
-    from agentchat.chat.phrasing import figures
     from agentchat.flight.result import Result
-    from agentchat.views.card import design_card
 
     result = Result.from_json(json.loads(line.result_json))
-    if not in_batch:
-        return common.console().print(design_card(result))
-    verdict = (
-        f"flies, by estimate: {figures(result.scores)}"
-        if result.flies
-        else f"does not fly. {result.reasons[0]}"
-    )
-    warnings = len(result.warnings)
-    return common.tell(
-        f"{line.origin}: {verdict}" + f" ({warnings} warning{'s' * (warnings > 1)})" * bool(warnings)
-    )
+    if in_batch:
+        common.tell(f"{line.origin}: {_summary(result)}")
+    else:
+        common.print_card(result)
+
+
+def _summary(result: "Result") -> str:
+    figures = ", ".join(f"{FIGURES[name].label} {show(name, result.scores[name])}" for name in LISTED_FIGURES)
+    if result.flies and result.faults:
+        summary = f"flies by estimate, but is not sound ({'; '.join(result.faults)}): {figures}"
+    elif result.flies:
+        summary = f"flies, by estimate: {figures}"
+    elif result.verdict == "doubtful":
+        summary = f"doubtful, with a {result.p_flies:.0%} chance that it flies. If it does: {figures}"
+    else:
+        summary = " ".join(["does not fly.", *result.reasons[:1]])
+    count = len(result.warnings)
+    if count:
+        summary += " (1 warning)" if count == 1 else f" ({count} warnings)"
+    return summary

@@ -1,5 +1,5 @@
 import sys
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,11 +10,15 @@ from agentchat.errors import AgentchatError
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(allow_dash=True))
 @click.option("--raw", is_flag=True, help="AGENT's own first answer, unchecked and untuned.")
+@common.condition_options
 @common.model_option
+@common.fit_option
 @common.seed_option
 @common.json_option
-def fill(paths: tuple[str, ...], raw: bool, model: Path | None, seed: int | None, as_json: bool) -> None:
+def fill(paths: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Complete trees in which "<mask>", "?" or null stands for a value or a subtree.
+
+    Each stays in its world, and keeps every value that is given.
 
     \b
     Example:
@@ -26,12 +30,11 @@ def fill(paths: tuple[str, ...], raw: bool, model: Path | None, seed: int | None
     status = 0
     for entry in entries(paths):
         try:
-            tree = entry.tree(allow_masks=True)
+            with common.progress_bar() as progress:
+                result = designing.fill(entry.tree(allow_masks=True), **options, progress=progress)
         except AgentchatError as error:
             common.report_bad_input(str(error), as_json and (entry.in_batch or len(paths) > 1))
             status = common.EXIT_BAD_INPUT
             continue
-        with common.progress_bar() as progress:
-            result = designing.fill(tree, raw=raw, seed=seed, model=model, progress=progress)
         common.print_result(result, as_json)
     sys.exit(status)

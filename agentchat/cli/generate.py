@@ -22,14 +22,9 @@ class FigureName(click.Choice):
         return FIGURE_NAMES.get(word, word)
 
 
-layout_option = click.option(
-    "--layout",
-    type=click.Choice(["coaxial", "quadplane"], case_sensitive=False),
-    help="Propellers in stacked pairs (an X8 or a Y6), or lift rotors with a wing and a pusher.",
-)
 request_options = common.stacked(
     common.figure_options,
-    layout_option,
+    common.layout_option,
     *(
         click.option(f"--{kind}", metavar="WORDS", help=f'Such as "{words}".')
         for kind, words in PARTS.items()

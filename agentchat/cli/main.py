@@ -8,15 +8,17 @@ from typing import Any
 
 import click
 
+from agentchat import __version__
 from agentchat.cli import common
 from agentchat.cli.common import EXIT_BAD_INPUT, complain
+from agentchat.cli.encoding import allow_any_encoding
 from agentchat.errors import AgentchatError
 
 # Each has a module of its name in this package, and only the one that runs is imported.
 COMMANDS = (
-    *("ask", "evaluate", "generate", "fill", "screen", "report", "schema"),
-    *("bench", "parts"),
-    *("data", "finetune", "fit-flight", "fit-real", "train-router", "train-screener"),
+    *("ask", "generate", "tradeoff", "check", "bench", "parts", "evaluate", "fill", "export", "mcp"),
+    *("screen", "report", "schema", "data"),
+    *("finetune", "fit-flight", "fit-real", "train-router", "train-screener"),
 )
 EXIT_INTERRUPTED = 130
 EXIT_BROKEN_PIPE = 141
@@ -31,6 +33,10 @@ class Commands(click.Group):
             return None
         name = cmd_name.replace("-", "_")
         return getattr(importlib.import_module(f"agentchat.cli.{name}"), name)
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        allow_any_encoding()
+        return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> None:
         gc.set_threshold(100_000)  # collecting every 700 objects takes a fifth of the time to import torch
@@ -68,7 +74,7 @@ class Commands(click.Group):
 @common.router_option
 @common.llm_option
 @common.seed_option
-@click.version_option(package_name="agentchat")
+@click.version_option(__version__)
 @click.pass_context
 def main(ctx: click.Context, resume: bool, **settings: Any) -> None:
     """Design drones by talking. With no command, this opens the chat.

@@ -13,14 +13,17 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from agentchat import __version__
 from agentchat.errors import AgentchatError
 from agentchat.progress import Progress
 
 RECORD_URL = "https://zenodo.org/api/records/6525446"
+RECORD_PAGE = "https://zenodo.org/records/6525446"
 TIMEOUT_S = 60
 BLOCK_BYTES = 1 << 20
 MOST_FAILURES = 5  # in a row, with nothing gained
 RETRIED_STATUSES = (429, 502, 503, 504)
+REFUSED_STATUSES = (401, 403, 404, 410, 451)
 USUAL_WAIT_S = 60  # Zenodo counts requests by the minute
 LONGEST_WAIT_S = 900
 
@@ -89,11 +92,20 @@ def _append(partial: Path, url: str, start: int, size: int, progress: Progress) 
 def _open(url: str, start: int, progress: Progress) -> Any:
     if not url.startswith(("https://", "http://")):
         raise AgentchatError(f"{url} is not a web address")
-    request = urllib.request.Request(url, headers={"Range": f"bytes={start}-"} if start else {})
+    # Zenodo asks each client to name itself, and blocks some that do not.
+    request = urllib.request.Request(url, headers={"User-Agent": f"agentchat/{__version__} (data fetch)"})
+    if start:
+        request.add_header("Range", f"bytes={start}-")
     for _ in range(MOST_FAILURES):
         try:
             return urllib.request.urlopen(request, timeout=TIMEOUT_S)
         except urllib.error.HTTPError as error:
+            if error.code in REFUSED_STATUSES:
+                raise AgentchatError(
+                    f"{url} answered HTTP {error.code} ({error.reason}), which waiting will not change. "
+                    f"Download the zip files in a browser from {RECORD_PAGE}, "
+                    "then run `agentchat data import FILE...`"
+                ) from None
             wait_s = _wait_s(error.headers.get("Retry-After", ""))
             if error.code not in RETRIED_STATUSES or wait_s > LONGEST_WAIT_S:
                 raise AgentchatError(

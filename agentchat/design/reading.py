@@ -32,6 +32,7 @@ OPENING = re.compile(
 TREE_KEY = re.compile(r"""\b(?:hub|node_type|generator_version|fuselageWithComponents)["'“”‘’]?\s*:""")
 WORDS = {"True": "true", "False": "false", "None": "null", "nan": "NaN", "inf": "Infinity"}
 LITERALS = {*WORDS.values()}
+DECODER = json.JSONDecoder()
 
 
 def read_tree(text: str, allow_masks: bool = False) -> Tree:
@@ -83,6 +84,17 @@ def cut_trees(message: str) -> tuple[list[Tree], str]:
         return [], message
     prose = re.sub(r"```\w*", " ", " ".join([*words, message[position:]]))
     return trees, " ".join(prose.split())
+
+
+def value_end(text: str, start: int) -> int | None:
+    """Where the value at `start` ends, be it strict JSON or not. None if the text ends first."""
+    try:
+        return DECODER.raw_decode(text, start)[1]
+    except (ValueError, RecursionError):
+        if text[start] not in "{[":
+            raise AgentchatError(f"expected a design tree, got {quote(text[start : start + 20])}") from None
+    _, end, open_path = _to_strict_json(text, start)
+    return end if open_path is None else None
 
 
 def _check_size(text: str) -> None:

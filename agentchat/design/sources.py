@@ -14,24 +14,21 @@ from typing import Any, NamedTuple
 
 from agentchat.design.figures import LABEL_NAMES
 from agentchat.design.grammar import Tree
-from agentchat.design.reading import MAX_TREE_CHARS, read_json, tree_from
-from agentchat.design.sequence import is_sequence
+from agentchat.design.reading import read_json, tree_from
+from agentchat.design.splitting import pieces
 from agentchat.errors import AgentchatError
 
 TREE_FILES = ("design_tree.json", "design_seq.json")
 LINES_SUFFIXES = {".jsonl", ".ndjson"}
-SNIFFED_LINES = 20
-WHOLE_TREE_LINE = re.compile(r"(?=.*?node_type)[{\[].*[}\]]\s*")
-NO_RECORD = re.compile(r"\s*($|#|//|```)")
 MAX_PLAUSIBLE_MASS_KG = 1000  # a few AircraftVerse labels record tonnes
 
 
 class Entry(NamedTuple):
     """One design's text, not yet parsed, so that worker processes can share the parsing."""
 
-    origin: str  # the file, and the line in JSON Lines
+    origin: str  # the file, and the line or item in it
     text: str
-    in_batch: bool = False  # a line of JSON Lines, or one design of a folder of designs
+    in_batch: bool = False  # one of the designs in a file or a folder
     error: str = ""  # why it could not be read
     folder: Path | None = None  # the AircraftVerse design folder that it came from
 
@@ -60,7 +57,8 @@ def entries(paths: Iterable[str | Path]) -> Iterator[Entry]:
     """Never raises: what cannot be read becomes an entry whose `tree()` does."""
     for path in paths:
         if str(path) == "-":
-            yield from _guarded("standard input", _stream_entries(sys.stdin.buffer, "standard input", None))
+            found = _stream_entries(sys.stdin.buffer, "standard input", is_named_as_lines=False, is_pipe=True)
+            yield from _guarded("standard input", found)
         else:
             yield from _guarded(str(path), _path_entries(Path(path)))
 
@@ -110,7 +108,7 @@ def _guarded(origin: str, found: Iterator[Entry]) -> Iterator[Entry]:
         for entry in found:
             count += 1
             yield entry
-    except (OSError, EOFError, zlib.error) as error:
+    except (AgentchatError, OSError, EOFError, zlib.error) as error:
         yield Entry(origin, "", count > 0, getattr(error, "strerror", None) or str(error))
     else:
         if not count:
@@ -120,9 +118,7 @@ def _guarded(origin: str, found: Iterator[Entry]) -> Iterator[Entry]:
 def _path_entries(path: Path) -> Iterator[Entry]:
     if not path.is_dir():
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as stream:
-            yield from _stream_entries(
-                stream, str(path), bool(LINES_SUFFIXES & {*map(str.lower, path.suffixes)})
-            )
+            yield from _stream_entries(stream, str(path), _has_suffix(path, LINES_SUFFIXES), is_pipe=False)
     elif file := next((path / name for name in TREE_FILES if (path / name).is_file()), None):
         yield from (entry._replace(folder=path) for entry in entries([file]))
     else:
@@ -133,58 +129,18 @@ def _path_entries(path: Path) -> Iterator[Entry]:
 def _holds_designs(path: Path) -> bool:
     if path.is_dir():
         return any((path / name).is_file() for name in TREE_FILES)
-    return not path.name.startswith(".") and bool(
-        {".json", *LINES_SUFFIXES} & {*map(str.lower, path.suffixes)}
-    )
+    return not path.name.startswith(".") and _has_suffix(path, {".json", *LINES_SUFFIXES})
+
+
+def _has_suffix(path: Path, suffixes: set[str]) -> bool:
+    return any(suffix.lower() in suffixes for suffix in path.suffixes)
 
 
 def _natural_order(path: Path) -> list[str]:
     return [piece.zfill(20) for piece in re.split(r"(\d+)", path.name)]
 
 
-def _stream_entries(stream: Any, origin: str, named_as_lines: bool | None) -> Iterator[Entry]:
-    """`named_as_lines` is None for a pipe, which has no name and must not be kept waiting."""
-    encoding = json.detect_encoding(stream.peek(4)[:4])
-    text = io.TextIOWrapper(stream, encoding, errors="replace")
-    lines = iter(lambda: text.readline(MAX_TREE_CHARS + 1), "")
-    head = list(itertools.islice(lines, 1))
-    is_array = "".join(head).strip() == "["  # whatever the file's name
-    if is_array or not (named_as_lines or _looks_like_lines(head, lines, 1 if named_as_lines is None else 2)):
-        yield from _document_entries(origin, "".join(head) + text.read(MAX_TREE_CHARS + 1))
-        return
-    number, is_continued = 0, False
-    for line in itertools.chain(head, lines):
-        number += not is_continued
-        if not is_continued and not NO_RECORD.match(line):
-            yield Entry(f"{origin}, line {number}", line, in_batch=True)
-        is_continued = not line.endswith("\n")  # the rest of an overlong line is skipped
-
-
-def _looks_like_lines(head: list[str], lines: Iterator[str], whole_trees: int) -> bool:
-    """Reads on into `head` until that many lines each hold a whole tree."""
-    while (
-        head
-        and len(head) < SNIFFED_LINES
-        and not head[-1].startswith("```")
-        and len(head[-1]) <= MAX_TREE_CHARS
-    ):
-        whole_trees -= bool(WHOLE_TREE_LINE.fullmatch(head[-1]))
-        if not whole_trees or not (line := next(lines, "")):
-            break
-        head.append(line)
-    return not whole_trees
-
-
-def _document_entries(origin: str, text: str) -> Iterator[Entry]:
-    """One tree, or several in an array or in prose."""
-    try:
-        data = read_json(text)
-    except AgentchatError as error:
-        yield Entry(origin, "", error=str(error))
-        return
-    if isinstance(data, list) and len(data) > 1 and not is_sequence(data):
-        yield from (
-            Entry(f"{origin}, item {n}", json.dumps(item), in_batch=True) for n, item in enumerate(data, 1)
-        )
-    else:
-        yield Entry(origin, text)
+def _stream_entries(stream: Any, origin: str, is_named_as_lines: bool, is_pipe: bool) -> Iterator[Entry]:
+    text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), errors="replace")
+    for place, piece in pieces(text, is_named_as_lines, is_pipe):
+        yield Entry(f"{origin}, {place}", piece, in_batch=True) if place else Entry(origin, piece)

@@ -1,0 +1,41 @@
+"""Writing a design as a file."""
+
+import os
+from pathlib import Path
+from typing import Unpack
+
+from agentchat.api.arguments import GivenConditions, Location, WorldName
+from agentchat.api.evaluating import evaluate
+from agentchat.api.trees import read
+from agentchat.design.grammar import Tree
+from agentchat.errors import AgentchatError
+from agentchat.files import write_file
+from agentchat.flight.result import Result
+
+SUFFIXES = (".json", ".stl", ".csv", ".html")
+
+
+def export(
+    tree: Tree | Location,
+    path: Location,
+    *,
+    overwrite: bool = False,
+    world: WorldName | None = None,
+    fit: Location | None = None,
+    **conditions: Unpack[GivenConditions],
+) -> Result:
+    """Writes the tree (.json), a mesh (.stl), the parts list (.csv) or a report (.html), by the path's ending.
+
+    `tree` may be the path of one. It gives the result that the file was made from.
+    """
+    from agentchat.exports import render
+
+    path = Path(path)
+    if path.suffix.lower() not in SUFFIXES:
+        raise AgentchatError(f"cannot write {path}: its name must end in one of {', '.join(SUFFIXES)}")
+    if os.path.lexists(path) and not overwrite:
+        raise AgentchatError(f"{path} already exists; choose another name, or give --overwrite")
+    design = read(tree) if isinstance(tree, str | os.PathLike) else tree
+    result = evaluate(design, world=world, fit=fit, **conditions)
+    write_file(path, render(path.suffix.lower().removeprefix("."), result), may_replace=overwrite)
+    return result

@@ -1,0 +1,1 @@
+"""The chat's tools, served over the Model Context Protocol."""
