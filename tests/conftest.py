@@ -9,16 +9,31 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
-from agentchat import flight
+import agentchat
 from agentchat.cli.main import main
 from agentchat.design.figures import LABEL_NAMES
 from agentchat.design.fuselage import fitted_body
 from agentchat.design.sampling import sample_tree
+from agentchat.worlds import world_named
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-SHARED = Path(__file__).parents[2] / "shared"
+CHECKOUT = Path(__file__).resolve().parents[1]
+SHARED = CHECKOUT.parent / "shared"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--ci", action="store_true", help="Insist on ../shared, and on an installed agentchat.")
+
+
+def pytest_configure(config):
+    if not config.getoption("--ci"):
+        return
+    if not SHARED.is_dir():
+        raise pytest.UsageError(f"--ci needs the reference data in {SHARED}")
+    if Path(agentchat.__file__).resolve().parents[1] == CHECKOUT:
+        raise pytest.UsageError("--ci tests the installed package, but agentchat came from the checkout")
 
 
 @pytest.fixture(scope="session")
@@ -33,13 +48,14 @@ def home(tmp_path_factory, model_cache, monkeypatch):
     (folder / "cache").symlink_to(model_cache)
     monkeypatch.setenv("AGENTCHAT_HOME", str(folder))
     monkeypatch.setenv("AGENTCHAT_DEBUG", "1")  # so that a bug cannot pass for a refusal
+    monkeypatch.delenv("AGENTCHAT_WORLD", raising=False)
     return folder
 
 
 @pytest.fixture(scope="session")
 def shared():
     if not SHARED.is_dir():
-        pytest.skip("the AircraftVerse reference data is not in ../shared")
+        pytest.skip("the reference data is not in ../shared")
     return SHARED
 
 
@@ -136,7 +152,7 @@ def labelled_file(tmp_path_factory):
     random, path = Random(0), tmp_path_factory.mktemp("data") / "designs.jsonl"
     with path.open("w") as file:
         for _ in range(600):
-            result = flight.evaluate(sample_tree(random))
+            result = world_named("aircraftverse").evaluate(sample_tree(random))
             output = {label: result.scores[name] for name, label in LABEL_NAMES.items()}
             print(json.dumps({"design": result.design, "output": output}), file=file)
     return path

@@ -28,6 +28,7 @@ def zenodo(archive):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            server.agents.add(self.headers["User-Agent"])
             if self.path == "/record":
                 checksum = f"md5:{hashlib.md5(archive).hexdigest()}"
                 file = {
@@ -63,6 +64,7 @@ def zenodo(archive):
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url, server.faults, server.starts = f"http://127.0.0.1:{server.server_port}", [], []
+        server.agents = set()
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -81,6 +83,15 @@ def test_a_download_waits_when_told_to_and_resumes(zenodo, fetch, home):
     assert "40 designs" in fetch().out
     assert zenodo.starts == [0, 0, 1000, 2000, 2000]
     assert (home / "cache/downloads/A_1.zip").is_file()
+
+
+@pytest.mark.parametrize("status", [401, 403, 404])
+def test_a_refusal_points_to_import_and_every_request_names_agentchat(status, zenodo, fetch):
+    zenodo.faults += [status]
+    outcome = fetch()
+    assert outcome.status == 2 and f"HTTP {status}" in outcome.err
+    assert "agentchat data import" in outcome.err and "resume" not in outcome.err
+    assert [agent.partition("/")[0] for agent in zenodo.agents] == ["agentchat"]
 
 
 def test_a_server_that_ignores_ranges_still_gives_a_whole_file(zenodo, fetch):

@@ -24,7 +24,7 @@ def export(
     fit: Location | None = None,
     **conditions: Unpack[GivenConditions],
 ) -> Result:
-    """Writes the tree (.json), a mesh (.stl), the parts list (.csv) or a report (.html), by the path's ending.
+    """Writes the tree (.json), a mesh (.stl), the parts list (.csv) or a report (.html).
 
     `tree` may be the path of one. It gives the result that the file was made from.
     """

@@ -24,7 +24,7 @@ class Piece(NamedTuple):
 
 
 def pieces(stream: TextIO, is_named_as_lines: bool, is_pipe: bool) -> Iterator[Piece]:
-    """JSON Lines, an array, or trees in prose. A pipe of JSON Lines is never kept waiting for a second line."""
+    """JSON Lines, an array, or trees in prose. A pipe is never kept waiting for a second line."""
     lines = iter(lambda: stream.readline(MAX_TREE_CHARS + 1), "")
     head = _up_to_first_record(lines)
     first = head[-1] if head else ""
