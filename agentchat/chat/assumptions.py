@@ -22,7 +22,9 @@ def assumed_line(results: Sequence[Result]) -> str:
     others = []
     if len(results) == 1:
         guessed = [part for part in carried_parts(results[0].design) if part.source == "guessed"]
-        items[:0] = [f"a {part.label} {part.kind}, as none was given in full" for part in guessed]
+        if guessed:
+            choices = listed([f"a {part.label} {part.kind}" for part in guessed])
+            items.insert(0, f"{choices}, which you did not give in full")
         others = [
             text
             for text in sentences

@@ -1,6 +1,6 @@
 """A design's parts, and what differs between two designs, as a builder would say it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from agentchat.design.figures import FIGURES, show
 from agentchat.design.grammar import BODY, HUB, Tree
@@ -19,8 +19,6 @@ DIMENSION_WORDS = {
     "chordInner": "inner chord",
     "chordOuter": "outer chord",
 }
-# The others follow from these, or are on the card.
-TOLD_FIGURES = ("hover_time_s", "max_distance_m", "max_speed_mps", "mass_kg", "thrust_to_weight", "cost_usd")
 
 
 def parts_list(tree: Tree, kind: str) -> str:
@@ -50,10 +48,9 @@ def tree_changes(old: Tree, new: Tree) -> list[str]:
     return changes
 
 
-def figure_changes(old: Mapping[str, float], new: Mapping[str, float], also: list[str]) -> list[str]:
-    """Of the main figures, and of those in `also`."""
+def figure_changes(old: Mapping[str, float], new: Mapping[str, float], names: Iterable[str]) -> list[str]:
     changes = []
-    for name in dict.fromkeys([*also, *TOLD_FIGURES]):
+    for name in dict.fromkeys(names):
         before, after = (show(name, scores[name], like=new[name] or old[name]) for scores in (old, new))
         if before != after:
             changes.append(f"{FIGURES[name].label} {before} → {after}")

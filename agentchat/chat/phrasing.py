@@ -11,6 +11,7 @@ from agentchat.flight.result import Result
 
 HEADLINE_FIGURES = (*FLIGHT_FIGURES, "mass_kg")
 WORLD_WORDS = {REAL: "the real world", AIRCRAFTVERSE: "AircraftVerse's simulator"}
+ESTIMATE = "the flight model's estimate"
 UNIT_WORDS = {"metric": "kilograms and metres", "imperial": "pounds and feet"}
 
 
@@ -22,31 +23,30 @@ def plural(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
-def with_conditions(result: Result) -> str:
-    """ " with payload 2 kg and wind 5 m/s", or nothing."""
+def setting(result: Result) -> str:
+    """Words to follow a verb, such as "in AircraftVerse with payload 2 kg", after a space; or nothing."""
+    where = " in AircraftVerse" if result.world == AIRCRAFTVERSE else ""
     phrases = result.conditions.describe()
-    return f" with {listed(phrases)}" if phrases else ""
-
-
-def estimate_by(result: Result) -> str:
-    return "the flight model's estimate" if result.world == REAL else "an estimate of the simulator"
+    return f"{where} with {listed(phrases)}" if phrases else where
 
 
 def verdict(number: int, result: Result, flew: bool = False) -> str:
     """`flew` is whether the design that it came from did."""
-    design, conditions, by = f"Design {number}", with_conditions(result), estimate_by(result)
+    design, conditions = f"Design {number}", setting(result)
     match result.verdict:
         case "flies":
-            return f"{design} flies{conditions}, by {by}: {figures(result.scores)}."
+            return f"{design} flies{conditions}, by {ESTIMATE}: {figures(result.scores)}."
         case "flies, not sound":
             return (
                 f"{design} flies{conditions}, but it is not sound: {listed(result.faults)}. "
-                f"By {by}: {figures(result.scores)}."
+                f"By {ESTIMATE}: {figures(result.scores)}."
             )
         case "doubtful":
-            opening = f"{design} is doubtful{conditions}: by {by}, its chance of flying is {chance(result)}."
+            opening = (
+                f"{design} is doubtful{conditions}: by {ESTIMATE}, its chance of flying is {chance(result)}."
+            )
         case _:
-            opening = f"{design} {'no longer flies' if flew else 'does not fly'}{conditions}, by {by}."
+            opening = f"{design} {'no longer flies' if flew else 'does not fly'}{conditions}, by {ESTIMATE}."
     return " ".join([opening, *result.reasons])
 
 

@@ -60,7 +60,7 @@ def _phrases(key: str, value: Any, arguments: Mapping[str, Any]) -> list[str]:
             return [" against ".join(FIGURES[f].label for f in value)]
         case "maximize" | "minimize":
             return [f"{key} {FIGURES[value].label}"]
-        case "field":
+        case "field" | "topic" | "units":
             return [value.replace("_", " ")]
         case "value":
             return [
@@ -70,6 +70,8 @@ def _phrases(key: str, value: Any, arguments: Mapping[str, Any]) -> list[str]:
             return [f"× {value:g}"]
         case "by":
             return [f"by {_signed(value, edit_unit)}"]
+        case "world":
+            return [f"{value} world"]
         case "voltage_v":
             return [f"{value:g} V"]
     return [f"{key} {listed([*map(str, value)]) if isinstance(value, list) else value}"]

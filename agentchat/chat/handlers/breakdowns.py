@@ -46,9 +46,9 @@ def explain_rotors(context: Context, design: Design) -> None:
     columns = ["rotor", "thrust", "rpm", "current", "power", "efficiency", "throttle"]
     context.step.tables.append(table(f"Each rotor of design {design.number} in a hover", columns, rows))
     busiest = max(points, key=lambda point: point.power_w)
+    which = "each" if len(alike) == 1 else "the busiest"
     context.say(
-        f"By {phrasing.estimate_by(result)}, in a hover{phrasing.with_conditions(result)} "
-        f"{'each' if len(alike) == 1 else 'the busiest'} rotor of design {design.number} lifts "
+        f"When design {design.number} hovers{phrasing.setting(result)}, {which} rotor lifts an estimated "
         f"{written(busiest.thrust_g / 1000, 'kg')} at {busiest.rpm:,.0f} rpm, "
         f"on {written(busiest.current_a, 'A')} from the battery ({busiest.thrust_g / busiest.power_w:.1f} g/W)."
     )
@@ -86,7 +86,11 @@ def explain_parts(context: Context, design: Design) -> None:
     columns = ["part", "what to order", "count", "mass", "price"]
     context.step.tables.append(table(f"The parts of design {design.number}", columns, rows))
     context.say(f"The parts of design {design.number} come to roughly {show('cost_usd', cost_usd)}.")
-    if controllers := [f"{item.count} × {item.name}" for item in purchases if item.kind.lower() == "esc"]:
+    if controllers := [
+        f"{phrasing.plural(item.count, 'ESC')} rated {item.name}"
+        for item in purchases
+        if item.kind.lower() == "esc"
+    ]:
         context.say(f"It needs {listed(controllers)}.")
 
 

@@ -126,7 +126,7 @@ def _say_nothing_to_fix(context: Context, design: Design, arguments: dict[str, A
     asked = design.request.describe()
     meets = f" and meets what you asked for ({listed(asked)})" if asked else ""
     context.say(
-        f"There is nothing to fix: by {phrasing.estimate_by(design.result)}, design {design.number} "
+        f"There is nothing to fix: by {phrasing.ESTIMATE}, design {design.number} "
         f"already flies, is sound{meets}. Tell me what you would like more or less of."
     )
     say_basis(context, design)

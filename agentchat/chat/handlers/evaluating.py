@@ -80,8 +80,7 @@ def _answer(context: Context, design: Design, names: list[str], standing: Design
         values = "; ".join(_value(name, result, standing.result) for name in measured)
         doubt = ", if it does fly" if result.verdict == "doubtful" else ""
         context.say(
-            f"Design {design.number}{phrasing.with_conditions(result)}, "
-            f"by {phrasing.estimate_by(result)}{doubt}: {values}."
+            f"Design {design.number}{phrasing.setting(result)}, by {phrasing.ESTIMATE}{doubt}: {values}."
         )
     if "interferences" in names:
         context.say(_collisions(result))
@@ -116,7 +115,7 @@ def _collisions(result: Result) -> str:
 
 def _motor_out(design: Design) -> str:
     result = design.result
-    subject = f"by {phrasing.estimate_by(result)}, design {design.number}{phrasing.with_conditions(result)}"
+    subject = f"by {phrasing.ESTIMATE}, design {design.number}{phrasing.setting(result)}"
     if result.scores["motor_out"]:
         warnings = [warning for warning in result.warnings if "one motor" in warning]
         return " ".join(

@@ -31,7 +31,7 @@ def explain_design(context: Context, arguments: dict[str, Any]) -> None:
     if arguments["topic"] != "parts":
         say_assumed(context, design)
     elif design.result.assumed:
-        context.say(" ".join(["What was assumed:", *design.result.assumed]))
+        context.turn.add_note(" ".join(["What was assumed:", *design.result.assumed]))
 
 
 def _explain_history(context: Context) -> None:

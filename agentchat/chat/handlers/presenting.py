@@ -10,6 +10,9 @@ from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES
 from agentchat.design.grammar import AIRCRAFTVERSE, REAL
 
+# The others follow from these, or are on the card.
+TOLD_FIGURES = ("hover_time_s", "max_distance_m", "max_speed_mps", "mass_kg", "thrust_to_weight", "cost_usd")
+
 
 def show(context: Context, design: Design, old: Design | None = None) -> None:
     """Its card and its verdict, and how it differs from the design that it came from."""
@@ -45,7 +48,7 @@ def say_unmet(context: Context, design: Design) -> None:
     missed = [
         f"{FIGURES[name].label} {request.require[name].describe(name)}" for name in request.unmet(scores)
     ]
-    if missed:
+    if missed and design.result.flies:
         context.say(f"It does not meet your {listed(missed)}.")
 
 
@@ -71,6 +74,6 @@ def _say_changes(context: Context, old: Design, new: Design) -> None:
     else:
         context.say(f"It is the same aircraft as design {old.number}.")
     request = new.request
-    asked = [*request.require, *filter(None, [request.maximize, request.minimize])]
-    if effects := changes.figure_changes(old.result.scores, new.result.scores, also=asked):
+    names = [*request.require, *request.goals, *TOLD_FIGURES]
+    if effects := changes.figure_changes(old.result.scores, new.result.scores, names):
         context.say(f"Effect: {'; '.join(effects)}.")

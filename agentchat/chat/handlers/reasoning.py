@@ -6,11 +6,12 @@ The call names only the topic. If the message names a figure or a part, the answ
 import re
 from typing import TYPE_CHECKING
 
-from agentchat.chat import phrasing
+from agentchat.chat import changes, phrasing
 from agentchat.chat.handlers.context import Context
 from agentchat.chat.tables import Cell, figure_cell, table
 from agentchat.chat.turn import BUILT, PASTED, Design
-from agentchat.design.figures import FIGURES, show
+from agentchat.chat.understood import listed
+from agentchat.design.figures import FIGURES
 from agentchat.parts.lookup import KIND_WORDS
 from agentchat.parts.records import PART_KINDS
 
@@ -68,18 +69,19 @@ def explain_choice(context: Context, design: Design) -> None:
 
 
 def _why(design: Design, present: "RunnerUp", others: list["RunnerUp"]) -> str:
-    kind = present.part.kind
-    if design.origin in (BUILT, PASTED) or len(design.request.parts.get(kind, ())) == 1:
-        opening = f"The {present.part.label} {kind} was your choice."
+    part, asked = present.part, design.request.describe()
+    if design.origin in (BUILT, PASTED) or len(design.request.parts.get(part.kind, ())) == 1:
+        opening = f"The {part.label} {part.kind} came with your request."
     else:
-        load = show("thrust_to_weight", present.result.scores["thrust_to_weight"])
-        time = show("hover_time_s", present.result.scores["hover_time_s"])
         opening = (
-            f"With the {present.part.label} {kind}, it hovers for {time} with a thrust to weight of {load}."
+            f"I chose the {part.label} {part.kind} for {listed(asked) if asked else 'a light, sound design'}."
         )
     if not others:
         return f"{opening} I know of no other that suits the rest."
-    return f"{opening} The runner-up is the {others[0].part.label}: {others[0].drawback}."
+    rival = others[0]
+    effects = changes.figure_changes(present.result.scores, rival.result.scores, COMPARED_FIGURES)
+    effect = f" ({'; '.join(effects)})" if effects else ""
+    return f"{opening} The runner-up is the {rival.part.label}{effect}. Against it: {rival.drawback}."
 
 
 def _named(context: Context, words: dict[str, str]) -> list[str]:

@@ -55,27 +55,25 @@ def _show_conditions(context: Context, design: Design, over: str, trials: list["
 
     unit, conditions = CONDITIONS[SWEPT[over]].unit, design.result.conditions
     settings: list[Any] = [trial.setting for trial in trials]
-    results = [trial.result for trial in trials]
     now = conditions.air_temperature_c if over == "temperature" else getattr(conditions, SWEPT[over])
     current = min(range(len(settings)), key=lambda index: abs(settings[index] - now))
+    flying = [index for index, trial in enumerate(trials) if trial.result.flies]
+    end = max(current, *flying, 0) + 2  # one row that fails says as much as ten
+    settings, results = settings[:end], [trial.result for trial in trials[:end]]
     rows: list[tuple[Cell, Result]] = [(Amount(x, unit), r) for x, r in zip(settings, results, strict=True)]
     context.step.tables.append(_table(design, over, rows))
     name = "max_distance_m" if over == "wind" else "hover_time_s"  # wind hardly changes a hover
     values = figure_axis(name, [result.scores[name] for result in results])
     context.step.plots.append(plot(Axis(over, unit, settings), values, "line", current=current))
 
-    flying = [index for index, result in enumerate(results) if result.flies]
     if not flying:
-        context.say(
-            f"By {phrasing.estimate_by(design.result)}, design {design.number} flies at no {over} tried."
-        )
+        context.say(f"By {phrasing.ESTIMATE}, design {design.number} flies at no {over} tried.")
         return
     first, last = (
         f"{show(name, values.values[i])} at {written(settings[i], unit)}" for i in (flying[0], flying[-1])
     )
     context.say(
-        f"By {phrasing.estimate_by(design.result)}, design {design.number}'s {FIGURES[name].label} "
-        f"goes from {first} to {last}."
+        f"By {phrasing.ESTIMATE}, design {design.number}'s {FIGURES[name].label} goes from {first} to {last}."
     )
     later = [index for index in flying if index > current and results[index].faults]
     if later and not design.result.faults:
@@ -135,7 +133,7 @@ def _sweep_speed(context: Context, design: Design) -> None:
     distances = Axis("distance", "m", [point.distance_m for point in points])
     context.step.plots.append(plot(speeds, distances, "line"))
     context.say(
-        f"By {phrasing.estimate_by(result)}, design {design.number} goes farthest at "
+        f"By {phrasing.ESTIMATE}, design {design.number} goes farthest at "
         f"{written(best.speed_mps, 'm/s')}: {written(best.distance_m, 'm')}, on {written(best.power_w, 'W')}."
     )
     if result.world == AIRCRAFTVERSE:

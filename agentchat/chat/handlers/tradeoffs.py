@@ -59,15 +59,12 @@ def _show_front(context: Context, designs: list[Design], between: list[str]) -> 
     context.step.cited += designs
 
     first, last = designs[0], designs[-1]
-    by, ends = (
-        phrasing.estimate_by(first.result),
-        [phrasing.figures(d.result.scores, between) for d in (first, last)],
-    )
+    ends = [phrasing.figures(design.result.scores, between) for design in (first, last)]
     if first is last:
-        context.say(f"I found no trade here: by {by}, design {first.number} is best in both, with {ends[0]}.")
+        context.say(f"I found no trade here: design {first.number} is best in both, with {ends[0]}.")
     else:
         context.say(
-            f"By {by}, the best designs that I found run from design {first.number} ({ends[0]}) "
+            f"By {phrasing.ESTIMATE}, the best designs that I found run from design {first.number} ({ends[0]}) "
             f"to design {last.number} ({ends[1]})."
         )
     context.say(f"Design {context.current.number} is the current one; name another to pick it.")
