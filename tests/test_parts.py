@@ -138,6 +138,7 @@ SHEET = "name,kv_rpm_per_v,stator,mass_kg\nMy 0802,19000,802,0.002\nHolybro [b]2
     "content",
     [
         SHEET,
+        SHEET + "Total,19920,,0.066\n",
         SHEET.replace("\n", "\r\n").encode("utf-8-sig"),
         SHEET.replace(",", "\t").encode("utf-16"),
         ("Motoren für 2025;;;\n;;;\n" + SHEET.replace(",", ";").replace(".", ",") + ";;;\n").encode("cp1252"),

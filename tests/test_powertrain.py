@@ -12,7 +12,7 @@ from agentchat import AgentchatError
 from agentchat.parts.catalogue import real_catalogue
 from agentchat.parts.columns import RANGES
 from agentchat.parts.estimates import part_from_columns
-from agentchat.worlds.real.drive import drive_for, most_thrust_n, motor_draw, shaft
+from agentchat.worlds.real.drive import battery_power_w, drive_for, most_thrust_n, motor_draw, shaft
 from agentchat.worlds.real.fit import load_fit
 from agentchat.worlds.real.pack import flight_time_s, loaded_v, pack_for
 
@@ -82,6 +82,23 @@ def test_no_rotor_is_too_odd_for_the_bench(motor, propeller, voltage_v):
     assert all(less["thrust_g"] <= more["thrust_g"] * 1.0001 for less, more in pairwise(rows))
     disc_m2 = math.pi * (propeller["diameter_mm"] / 2000) ** 2
     assert rows[-1]["power_w"] > (rows[-1]["thrust_g"] * 0.00980665) ** 1.5 / math.sqrt(2 * 1.226 * disc_m2)
+
+
+@settings(max_examples=200)
+@given(columns("motor", "kv_rpm_per_v"), columns("propeller", "diameter_mm"), st.floats(3, 100))
+def test_more_thrust_or_thinner_air_never_saves_power(motor, propeller, pack_v):
+    try:
+        parts = part_from_columns("motor", motor), part_from_columns("propeller", propeller)
+    except AgentchatError:
+        assume(False)
+    rotor = drive_for(*parts, load_fit())
+
+    def power_w(thrust_n, density):
+        return battery_power_w(rotor, *motor_draw(rotor, *shaft(rotor, density, thrust_n, 0, 0)), pack_v)
+
+    for share in (0.1, 0.4, 0.7, 0.95):
+        thrust_n = share * most_thrust_n(rotor, 1.2, pack_v, 0.0)
+        assert power_w(thrust_n, 1.2) <= min(power_w(1.02 * thrust_n, 1.2), power_w(thrust_n, 1.17))
 
 
 def test_a_pusher_has_the_efficiency_of_apcs_tables():

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -91,7 +92,8 @@ def _value(kind: str, column: str, value: Any) -> Any:
 
 def _name(value: Any) -> str:
     name = " ".join(str(value).split())
-    if not name.isprintable() or not 0 < len(name) <= LONGEST_NAME or name in ("?", "<mask>"):
+    has_control_codes = any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name)
+    if has_control_codes or not 0 < len(name) <= LONGEST_NAME or name in ("?", "<mask>"):
         raise ColumnError("name", f"give up to {LONGEST_NAME} printable characters that name the part.")
     return name
 

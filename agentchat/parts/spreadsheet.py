@@ -14,6 +14,7 @@ from agentchat.parts.records import COLUMNS, MM_PER_INCH, REQUIRED, Part
 
 LARGEST_FILE_BYTES = 2_000_000
 MOST_PROBLEMS_SHOWN = 10
+NOT_PARTS = ("", "total", "totals", "sum", "average")  # an empty row, or one that sums up the others
 # Other headings for a column, and the size of their unit in the column's own.
 OTHER_HEADINGS = {
     "kv": ("kv_rpm_per_v", 1.0),
@@ -51,7 +52,7 @@ def read_sheet(path: Path) -> Sheet:
             if new_header := _header(cells):
                 header = new_header
                 unused += [heading for heading in header.headings if heading and not header.column(heading)]
-            elif header and any(cell.strip() for cell in cells):
+            elif header and _first_word(cells) not in NOT_PARTS:
                 part = _part(header, cells)
                 if parts.setdefault((part.kind, part.name), part) != part:
                     raise ColumnError("name", f'an earlier row is also called "{part.name}".')
@@ -87,6 +88,10 @@ def _rows(path: Path) -> list[list[str]]:
             return rows
     needed = "; ".join(f"{' and '.join(columns)} for a {kind}" for kind, columns in REQUIRED.items())
     raise AgentchatError(f"{path} is not a CSV file with a row of headings. These are needed: {needed}.")
+
+
+def _first_word(cells: list[str]) -> str:
+    return next((cell.strip(" :").lower() for cell in cells if cell.strip()), "")
 
 
 def _heading(cell: str) -> str:

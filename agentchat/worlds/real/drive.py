@@ -23,8 +23,9 @@ SOUND_SPEED_MPS = 340
 # From APC's tables: at a standstill, blades with more pitch over diameter than this begin to stall.
 STALL_PITCH_RATIO = 0.5
 STALL_POWER = 0.045  # the Cp that each further unit of it costs
-# Rotors fly in one another's wakes, and so save only this share of the induced power that a lone one would.
-FORWARD_SAVING = 0.75
+# Rotors fly in one another's wakes, so they save only this share of the induced power that a lone one does.
+# It makes the least power 0.9 of the hover's, as Bauersfeld and Scaramuzza (2022) found.
+FORWARD_SAVING = 0.58
 
 
 class Drive(NamedTuple):
@@ -172,7 +173,8 @@ def battery_power_w(drive: Drive, motor_v: float, motor_a: float, pack_v: float)
     back_emf_v = (motor_v - copper_v) / (1 + drive.inductive_drop_per_a * motor_a)
     duty = min(motor_v / pack_v, 1.0)
     power_w = (back_emf_v + copper_v) * motor_a * (1 + drive.part_throttle_loss * (1 - duty))
-    ripple_w = drive.ripple_a * pack_v * duty * (1 - duty)
+    # The cap keeps more throttle from saving power on a motor that has next to no load.
+    ripple_w = min(drive.ripple_a * duty, motor_a / 2) * pack_v * (1 - duty)
     return (power_w + ripple_w) / drive.controller_efficiency + drive.controller_idle_w
 
 

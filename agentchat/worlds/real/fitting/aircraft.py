@@ -20,8 +20,8 @@ from agentchat.worlds.real.sizing import avionics_w
 from agentchat.worlds.real.world import real_world
 
 LOSS_LIMITS = (1.0, 1.2)
-# Arms and a body under the rotors take about 5% of their thrust. Few aircraft were measured, and makers' times
-# include cameras and computers, so that figure counts as much as this many airframes.
+# Arms and a body under the rotors take about 5% of their thrust. Few aircraft were measured, and makers'
+# times include cameras and computers, so that figure counts as much as this many airframes.
 USUAL_LOSS = 1.05
 USUAL_LOSS_WEIGHT = 6
 
