@@ -77,13 +77,11 @@ class Assistant:
             elif earlier.after_yes and NO.fullmatch(answer):
                 turn.is_answer = True
                 turn.add_note("All right, I left the file as it was.")
-                turn.add_note(phrasing.skipped_note(earlier.after_yes[1:]))
+                turn.add_note(phrasing.skipped_note([describe_call(call) for call in earlier.after_yes[1:]]))
             else:
-                trees = [attached] if attached else []
                 has_design = bool(conversation.designs or attached)
-                trees += self._reader.read(turn, has_design, earlier.question, progress)
-                is_settled = turn.question is None and not turn.note
-                run_steps(context, turn.calls if is_settled else [], trees)
+                trees, to_run = self._reader.read(turn, has_design, earlier.question, progress)
+                run_steps(context, to_run, [attached, *trees] if attached else trees)
         except AgentchatError as error:
             turn.error = str(error)
         turn.add_note(phrasing.ignored_note(turn.ignored))
@@ -120,14 +118,12 @@ class Assistant:
         for message in messages:
             turn = Turn(message, units=units_for(message, conversation))
             try:
-                trees = self._reader.read(turn, has_design, conversation.last_turn.question, progress)
-                has_design = has_design or bool(trees)
-                for call in turn.calls:
+                trees, to_run = self._reader.read(turn, has_design, conversation.last_turn.question, progress)
+                has_design = has_design or bool(trees) or any(call.tool in MAKERS for call in to_run)
+                for call in to_run:
                     check_call(call)
                     with shown_in(turn.units):
                         turn.steps.append(Step(describe_call(call)))
-                    if call.tool in MAKERS and not turn.question:
-                        has_design = True
             except AgentchatError as error:
                 turn.error = str(error)
             turn.add_note(phrasing.ignored_note(turn.ignored))

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from agentchat.calls import Call
 from agentchat.chat import slash
@@ -23,6 +23,11 @@ METRIC = re.compile(rf"{AMOUNT}(?:kgs?|kilo\w*|kms?|kph|kmph|m/s|met(?:er|re)s?)
 NO_CHANGE = "All right. I have changed nothing."
 
 
+class Contents(NamedTuple):
+    trees: list[Tree]
+    to_run: list[Call]  # none where the reading is only a guess, or asks for nothing
+
+
 class MessageReader:
     """Loads the router only for a message that needs it."""
 
@@ -36,8 +41,8 @@ class MessageReader:
 
     def read(
         self, turn: Turn, has_design: bool, asked: dict[str, Any] | None, progress: Progress
-    ) -> list[Tree]:
-        """Puts the reading in the turn, and gives the trees. If the turn then has a note, nothing runs."""
+    ) -> Contents:
+        """Also notes the reading in the turn."""
         trees, words = cut_trees(turn.message)
         question = Question.from_json(asked) if asked else None
         paths = find_tree_paths(words)
@@ -50,11 +55,13 @@ class MessageReader:
         if reading.question:
             turn.question = reading.question.to_json()
             turn.add_note(reading.question.text)
-        elif trees and all(call.tool == "help" for call in reading.calls):
+            return Contents(trees, [])
+        if trees and all(call.tool == "help" for call in reading.calls):
             turn.calls = [Call("fill_masks" if masked_paths(trees[-1]) else "evaluate_design")]
         elif reading.wants_nothing:
             turn.add_note(NO_CHANGE)
-        return trees
+            return Contents(trees, [])
+        return Contents(trees, turn.calls)
 
     def _paths_to_read(
         self,

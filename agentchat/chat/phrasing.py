@@ -1,10 +1,9 @@
 """Verdicts, and the notes that end a turn, put into words."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from agentchat.calls import Call
-from agentchat.chat.understood import describe_call, listed
+from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES, show
 from agentchat.design.grammar import AIRCRAFTVERSE, REAL
 from agentchat.flight.result import Result
@@ -73,18 +72,14 @@ def ignored_note(ignored: list[str]) -> str:
     return f"I can't help with {quoted}, so I left that out."
 
 
-def skipped_note(calls: Sequence[Call]) -> str:
-    return f"I stopped there, and did not run {_steps(calls)}." if calls else ""
+def skipped_note(steps: list[str]) -> str:
+    return f"I stopped there, and did not run {'; '.join(steps)}." if steps else ""
 
 
-def replace_question(path: Path | None, later: Sequence[Call]) -> str:
-    waiting = f" If you do, I go on to {_steps(later)}." if later else ""
+def replace_question(path: Path | None, later: list[str]) -> str:
+    waiting = f" After a yes, I go on to {'; '.join(later)}." if later else ""
     return f"{path} already exists. Replace it? (yes or no){waiting}"
 
 
 def units_note(units: str, before: str) -> str:
     return f"I am answering in {UNIT_WORDS[units]}, as you wrote; /units {before} changes that."
-
-
-def _steps(calls: Sequence[Call]) -> str:
-    return "; ".join(describe_call(call) for call in calls)

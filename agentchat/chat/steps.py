@@ -1,6 +1,7 @@
 """Running a turn's calls in order. Files are written last, so that a cancelled turn leaves none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from agentchat.calls import Call, validate
 from agentchat.chat import phrasing
@@ -26,41 +27,44 @@ def run_steps(
     turn = context.turn
     is_filling = bool(calls) and fills_masks(calls[0], trees)
     if trees and not is_filling:
-        turn.steps.append(Step())
-        with shown_in(turn.units):
+        with _step(context):
             take_in(context, trees, calls[0] if calls else None)
     first_step = len(turn.steps)
     for index, call in enumerate(calls):
+        if turn.error or turn.after_yes:
+            break
         context.may_replace = may_replace and index == 0
-        _run(context, call, trees if is_filling and index == 0 else ())
-        context.pasted = []
-        if turn.error:
-            break
-        if context.file_in_the_way:
-            turn.after_yes = list(calls[index:])
-            break
-    _write_files(context)
-    with shown_in(turn.units):
-        left = calls[len(turn.steps) - first_step :]
-        if turn.error:
-            turn.add_note(phrasing.skipped_note(left))
-        elif turn.after_yes:
-            turn.add_note(phrasing.replace_question(context.file_in_the_way, left))
-
-
-def _run(context: Context, call: Call, to_fill: Sequence[Tree]) -> None:
-    turn = context.turn
-    turn.steps.append(Step(call.tool))
-    try:
-        with shown_in(turn.units):
+        with _step(context, call):
             check_call(call)
-            context.step.understood = describe_call(call)
-            if to_fill:
-                take_in(context, to_fill, call)
+            if is_filling and index == 0:
+                take_in(context, trees, call)
             else:
                 HANDLERS[call.tool](context, call.arguments)
+        context.pasted = []
+        if context.file_in_the_way:
+            turn.after_yes = list(calls[index:])
+    _write_files(context)
+    left = calls[len(turn.steps) - first_step :]
+    if turn.error:
+        turn.add_note(phrasing.skipped_note(_described(left, turn.units)))
+    elif turn.after_yes:
+        turn.add_note(phrasing.replace_question(context.file_in_the_way, _described(left, turn.units)))
+
+
+@contextmanager
+def _step(context: Context, call: Call | None = None) -> Iterator[None]:
+    turn = context.turn
+    turn.steps.append(Step(_described([call], turn.units)[0] if call else ""))
+    try:
+        with shown_in(turn.units):
+            yield
     except AgentchatError as error:
         _fail(context, len(turn.steps) - 1, error)
+
+
+def _described(calls: Sequence[Call], units: str) -> list[str]:
+    with shown_in(units):
+        return [describe_call(call) for call in calls]
 
 
 def _write_files(context: Context) -> None:

@@ -58,6 +58,7 @@ def ask(
     attached = read_one(design, allow_masks=True) if design else None
     assistant = Assistant(llm=llm, model=model, seed=seed, world=world, fit=fit, router=router, can_ask=False)
     conversation = Store().latest() if resume else Conversation()
+    conversation.chosen_world = world or conversation.chosen_world
     take_turns = _read_only if dry_run else _run
     turns = []
     for turn in take_turns(assistant, conversation, messages, attached):

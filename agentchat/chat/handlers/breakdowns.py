@@ -50,7 +50,8 @@ def explain_rotors(context: Context, design: Design) -> None:
     context.say(
         f"When design {design.number} hovers{phrasing.setting(result)}, {which} rotor lifts an estimated "
         f"{written(busiest.thrust_g / 1000, 'kg')} at {busiest.rpm:,.0f} rpm, "
-        f"on {written(busiest.current_a, 'A')} from the battery ({busiest.thrust_g / busiest.power_w:.1f} g/W)."
+        f"on {written(busiest.current_a, 'A')} from the battery "
+        f"({busiest.thrust_g / busiest.power_w:.1f} g/W)."
     )
     full_kg = result.scores["thrust_to_weight"] * result.scores["mass_kg"] / len(points)
     context.say(f"At full throttle each lifts about {written(full_kg, 'kg')}.")

@@ -15,6 +15,7 @@ from agentchat.flight.result import Result
 from agentchat.parts.records import PART_KINDS
 
 MOST_COLUMNS = 4  # with more designs, each gets a row
+MOST_BARS = 12
 ROW_FIGURES = (*phrasing.HEADLINE_FIGURES, "propellers", "cost_usd")
 BESTS = {
     "hover_time_s": "Longest hover",
@@ -37,7 +38,7 @@ def compare_designs(context: Context, arguments: dict[str, Any]) -> None:
     make_table = _in_columns if len(designs) <= MOST_COLUMNS else _in_rows
     context.step.tables.append(make_table(results, in_one_air if is_mixed else None))
     names = [f"design {number}" for number in results]
-    for name in phrasing.HEADLINE_FIGURES:
+    for name in phrasing.HEADLINE_FIGURES if len(designs) <= MOST_BARS else ():
         values = figure_axis(name, [result.scores[name] for result in in_one_air.values()])
         context.step.plots.append(plot(Axis("", "", range(len(names))), values, "bars", names))
     context.say(_ranking(in_one_air))

@@ -6,7 +6,7 @@ from typing import Any
 from agentchat.chat import phrasing
 from agentchat.chat.handlers.context import Context
 from agentchat.chat.handlers.presenting import say_basis, say_unmet, show, show_proposal
-from agentchat.chat.handlers.settings import switch_world
+from agentchat.chat.handlers.settings import choose_world, switch_world
 from agentchat.chat.turn import Design
 from agentchat.chat.understood import listed
 from agentchat.design.conditions import CONDITIONS
@@ -39,6 +39,8 @@ def generate_design(context: Context, arguments: dict[str, Any]) -> None:
 
 
 def refine_design(context: Context, arguments: dict[str, Any]) -> None:
+    if arguments.keys() == {"world"} and context.conversation.current is None:
+        return choose_world(context, arguments)
     tried = _what_if_to_fix(context, arguments)
     old = tried or context.design_for(arguments)
     switch_world(context, arguments.get("world"))

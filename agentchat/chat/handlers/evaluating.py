@@ -5,7 +5,7 @@ from typing import Any
 
 from agentchat.chat import phrasing
 from agentchat.chat.handlers.context import Context
-from agentchat.chat.handlers.presenting import say_basis, say_unmet, show, show_again
+from agentchat.chat.handlers.presenting import recall_what_if, say_basis, say_unmet, show, show_again
 from agentchat.chat.turn import BUILT, Design
 from agentchat.chat.understood import listed
 from agentchat.design import figures
@@ -41,7 +41,7 @@ def evaluate_design(context: Context, arguments: dict[str, Any]) -> None:
         else:
             show_again(context, design)
             say_unmet(context, design)
-            _recall_what_if(context, design)
+            recall_what_if(context, design)
         say_basis(context, design)
 
 
@@ -54,13 +54,6 @@ def _in_conditions(context: Context, design: Design, arguments: dict[str, Any]) 
     tried = replace(design, recorded=result, request=request, changed=(), estimate=context.guess(result))
     context.step.what_if = tried
     return tried
-
-
-def _recall_what_if(context: Context, design: Design) -> None:
-    """So that "why not?" after a what-if gets its answer."""
-    tried = context.conversation.what_if
-    if tried and tried.number == design.number and tried.result.faults:
-        context.say(f"As you tried it: {phrasing.verdict(tried.number, tried.result)}")
 
 
 def _figures_asked(arguments: dict[str, Any]) -> list[str]:

@@ -52,6 +52,13 @@ def say_unmet(context: Context, design: Design) -> None:
         context.say(f"It does not meet your {listed(missed)}.")
 
 
+def recall_what_if(context: Context, design: Design) -> None:
+    """So that "why not?" after a what-if gets its answer."""
+    tried = context.conversation.what_if
+    if tried and tried.number == design.number and tried.result.faults:
+        context.say(f"As you tried it: {phrasing.verdict(tried.number, tried.result)}")
+
+
 def say_assumed(context: Context, *designs: Design) -> None:
     context.say(assumed_line([design.result for design in designs]))
 

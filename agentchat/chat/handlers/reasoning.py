@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from agentchat.chat import changes, phrasing
 from agentchat.chat.handlers.context import Context
+from agentchat.chat.handlers.presenting import recall_what_if
 from agentchat.chat.tables import Cell, figure_cell, table
 from agentchat.chat.turn import BUILT, PASTED, Design
 from agentchat.chat.understood import listed
@@ -35,6 +36,7 @@ def explain_limits(context: Context, design: Design) -> None:
     result, world = design.result, context.world_of(design)
     if not result.flies:
         context.say(phrasing.verdict(design.number, result))
+    recall_what_if(context, design)
     figures = _named(context, FIGURE_WORDS) or list(USUAL_FIGURES)
     studies = [what_limits(world, design.request, result.design, figure) for figure in figures]
     context.say(*dict.fromkeys(study.summary for study in studies))

@@ -64,7 +64,7 @@ def _show_front(context: Context, designs: list[Design], between: list[str]) -> 
         context.say(f"I found no trade here: design {first.number} is best in both, with {ends[0]}.")
     else:
         context.say(
-            f"By {phrasing.ESTIMATE}, the best designs that I found run from design {first.number} ({ends[0]}) "
+            f"By {phrasing.ESTIMATE}, the best designs run from design {first.number} ({ends[0]}) "
             f"to design {last.number} ({ends[1]})."
         )
     context.say(f"Design {context.current.number} is the current one; name another to pick it.")
