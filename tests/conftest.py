@@ -21,6 +21,7 @@ settings.load_profile("seeded")
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 SHARED = CHECKOUT.parent / "shared"
+sys.path.append(str(CHECKOUT))  # for `benchmarks`; last, so that an installed agentchat comes first
 
 
 def pytest_addoption(parser):

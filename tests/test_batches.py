@@ -48,12 +48,13 @@ def small_limit(monkeypatch):
 
 @pytest.mark.parametrize("is_large", [False, True])
 @pytest.mark.parametrize("form", FORMS)
-def test_every_design_is_read_from_a_file_and_from_a_pipe(form, is_large, trees, write, run, request):
+def test_every_design_is_read_from_a_file_and_from_a_pipe(form, is_large, trees, write, request, monkeypatch):
     if is_large:
         request.getfixturevalue("small_limit")
-    text = FORMS[form](trees)
-    assert [entry.tree() for entry in entries([write(text)])] == trees
-    assert [line["design"] for line in run("evaluate", "-", "--json", stdin=text).lines] == trees
+    path = write(FORMS[form](trees))
+    with path.open() as stream:
+        monkeypatch.setattr("sys.stdin", stream)
+        assert [entry.tree() for entry in entries([path, "-"])] == trees * 2
 
 
 def test_an_array_far_past_the_limit_for_one_tree_is_read(hexacopter, write):
