@@ -37,10 +37,12 @@ _NAMES = {
     "api.trees": ("Tree", "parse", "read", "to_sequence"),
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names}
-__all__ = ["AgentchatError", *_MODULES]
+__all__ = ["AgentchatError", "parts", *_MODULES]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "parts":
+        return import_module("agentchat.parts")
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"agentchat.{_MODULES[name]}"), name)
