@@ -119,7 +119,7 @@ async def test_errors_name_their_cause_and_the_server_goes_on(server, tree_file)
         assert "at hub" in await refusal(client, "evaluate_design", tree={"hub": 1})
         assert "outside" in await refusal(client, "evaluate_design", tree_file=str(tree_file))
         assert "not more than one" in await refusal(client, "evaluate_design", tree={}, design=1)
-        assert (await answer(client, "lookup_component", query="AT3530"))["tables"]
+        assert "AT3530" in (await answer(client, "lookup_component", query="AT3530"))["reply"]
 
 
 async def test_it_never_replaces_a_file_or_writes_outside_its_folder(
