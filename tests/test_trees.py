@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentchat import AgentchatError, parse
-from agentchat.design.grammar import NODES
+from agentchat.design.grammar import NODE_TYPES
 from agentchat.design.reading import cut_trees
 from agentchat.design.sampling import sample_tree
 from agentchat.design.sequence import from_sequence, to_sequence
@@ -139,7 +139,9 @@ def test_sequences_equal_the_samples_files(shared):
 def test_samples_cover_the_grammar_and_fit_its_schema(run):
     random = Random(0)
     trees = [sample_tree(random) for _ in range(500)]
-    assert {value for tree in trees for path, value in leaves(tree) if path[-1] == "node_type"} == set(NODES)
+    assert {value for tree in trees for path, value in leaves(tree) if path[-1] == "node_type"} == {
+        name for kind in ("hub", "segment", "fuselage") for name in NODE_TYPES[kind]
+    }
     assert [validate(tree) for tree in trees] == trees
     schema = jsonschema.Draft202012Validator(json.loads(run("schema").out))
     assert all(map(schema.is_valid, trees[:10]))

@@ -5,7 +5,8 @@ from functools import cache
 from typing import Literal
 
 from agentchat.design.grammar import DUAL_BATTERY, MASK, SINGLE_BATTERY, Tree
-from agentchat.parts.records import BATTERIES, SENSORS
+from agentchat.parts.catalogue import aircraftverse_catalogue
+from agentchat.parts.records import SENSORS
 
 Layout = Literal["single", "side_by_side", "end_to_end"]
 LAYOUTS: tuple[Layout, ...] = ("single", "side_by_side", "end_to_end")
@@ -53,7 +54,7 @@ def body_like(body: Tree) -> Tree:
 
 @cache
 def _dimensions_mm(name: str, layout: Layout, improved: bool) -> dict[str, float]:
-    battery = BATTERIES[name]
+    battery = aircraftverse_catalogue().batteries[name]
     pack_width = 2 * battery.thickness_mm + 2 if layout == "side_by_side" else battery.thickness_mm
     pack_length = 2 * battery.length_mm + 1 if layout == "end_to_end" else battery.length_mm
     length = max(SENSORS["autoPilot"].size_mm[0], pack_length)

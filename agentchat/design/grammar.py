@@ -7,7 +7,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from agentchat.parts.records import AIRFOILS, BATTERIES, MOTORS, PROPELLERS, SENSORS, SERVOS
+from agentchat.parts.catalogue import AIRFOILS, SERVOS
+from agentchat.parts.records import SENSORS
 
 Tree = dict[str, Any]
 
@@ -41,7 +42,7 @@ class Number:
 class Choice:
     key: str
     noun: str
-    options: Collection[Any]
+    options: Collection[Any] = ()  # none for a motor, propeller or battery: a catalogue has those
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,9 +116,9 @@ def _star(arms: int) -> Node:
     return Node("frame", (Child("mainSegment", "arm", copies=arms),))
 
 
-MOTOR_TYPE = Choice("motorType", "motor", MOTORS)
-PROPELLER_TYPE = Choice("propType", "propeller", PROPELLERS)
-BATTERY_TYPE = Choice("batteryType", "battery", BATTERIES)
+MOTOR_TYPE = Choice("motorType", "motor")
+PROPELLER_TYPE = Choice("propType", "propeller")
+BATTERY_TYPE = Choice("batteryType", "battery")
 PART_FIELDS = {field.noun: field for field in (MOTOR_TYPE, PROPELLER_TYPE, BATTERY_TYPE)}
 
 ARM = _length("armLength")
@@ -166,8 +167,8 @@ QUADPLANE_HUB, ROTOR_ARM, COAXIAL_ARM, PLATE_BODY = "QuadplaneHub", "RotorArm", 
 MOST_BATTERIES = 12
 REACH = _length("armLength", (40, 1400))  # from the aircraft's centre to the motor
 PUSHER_FIELDS = {
-    "motor": Choice("motorType", "motor", MOTORS),
-    "propeller": Choice("propType", "propeller", PROPELLERS),
+    "motor": Choice("motorType", "motor"),
+    "propeller": Choice("propType", "propeller"),
 }
 PUSHER = Group(
     "pusher", (Group("motor", (PUSHER_FIELDS["motor"],)), Group("prop", (PUSHER_FIELDS["propeller"],)))

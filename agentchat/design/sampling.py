@@ -20,8 +20,8 @@ from agentchat.design.grammar import (
     Text,
     Tree,
 )
-from agentchat.parts.records import BATTERIES, MOTORS, PROPELLERS
 from agentchat.design.tree import counts
+from agentchat.parts.catalogue import aircraftverse_catalogue
 
 MAX_COPIES = 16  # no joint multiplies an arm beyond this
 MAX_JOINTS_DEEP = 3
@@ -29,12 +29,11 @@ SMALLEST_PROPELLER_MM = 330
 MATCHED_LOAD = (0.3e19, 2e19)  # about the middle three quarters of the pairs that the dataset uses
 FEWEST_PROPELLERS = 4  # the dataset, too, left out designs that plainly could not hover
 ONE_ROTOR_CHANCE = 0.5  # that every arm has the same motor and propeller
-BATTERY_NAMES = tuple(BATTERIES)
 
 
 def sample_tree(random: Random) -> Tree:
     tree: Tree = {field.key: field.default for field in ROOT if isinstance(field, Text)}
-    tree[BODY.key] = fitted_body(random.choice(BATTERY_NAMES), random.choice(LAYOUTS), improved=False)
+    tree[BODY.key] = fitted_body(random.choice(battery_names()), random.choice(LAYOUTS), improved=False)
     pairs = [random.choice(_matched_pairs())] if random.random() < ONE_ROTOR_CHANCE else _matched_pairs()
     while True:
         tree[HUB.key] = _sample_node(HUB, random, pairs, False, 1, 0)
@@ -42,9 +41,14 @@ def sample_tree(random: Random) -> Tree:
             return {field.key: tree[field.key] for field in ROOT}
 
 
+@cache
+def battery_names() -> tuple[str, ...]:
+    return tuple(aircraftverse_catalogue().batteries)
+
+
 def sample_value(field: Number | Choice, random: Random) -> Any:
     if isinstance(field, Choice):
-        return random.choice(tuple(field.options))
+        return random.choice(tuple(field.options or aircraftverse_catalogue().of(field.noun)))
     draw = random.random()
     for value, chance in field.favourites:
         if (draw := draw - chance) < 0:
@@ -55,9 +59,10 @@ def sample_value(field: Number | Choice, random: Random) -> Any:
 @cache
 def _matched_pairs() -> list[tuple[str, str]]:
     """The dataset's motors, each with the propellers that load it neither too lightly nor too hard."""
+    catalogue = aircraftverse_catalogue()
     return [
         (motor.name, propeller.name)
-        for motor, propeller in itertools.product(MOTORS.values(), PROPELLERS.values())
+        for motor, propeller in itertools.product(catalogue.motors.values(), catalogue.propellers.values())
         if motor.in_dataset
         and propeller.in_dataset
         and propeller.diameter_mm >= SMALLEST_PROPELLER_MM
@@ -73,7 +78,7 @@ def _node_chances(kind: str, on_centre_line: bool, leaf_only: bool) -> tuple[lis
     names = [
         name for name in NODE_TYPES[kind] if not leaf_only or NODES[name].propellers or NODES[name].wings
     ]
-    return names, list(itertools.accumulate(NODES[name].chance[on_centre_line] for name in names))
+    return names, list(itertools.accumulate(NODES[name].chance[1 if on_centre_line else 0] for name in names))
 
 
 def _sample_node(
@@ -81,7 +86,8 @@ def _sample_node(
 ) -> Tree:
     if field.sockets:
         on_centre_line = any(side in "FB" for _, side in field.sockets)
-    on_centre_line ^= field.turns_sideways
+    if field.turns_sideways:
+        on_centre_line = not on_centre_line
     copies *= field.copies
     names, chances = _node_chances(
         field.kind, on_centre_line, depth > MAX_JOINTS_DEEP or 2 * copies > MAX_COPIES

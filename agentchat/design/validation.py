@@ -4,7 +4,7 @@ import difflib
 import json
 import re
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from agentchat.design.carried import carried_parts, carrying
@@ -82,7 +82,7 @@ def _refuse_misspelt(data: Tree, keys: list[str]) -> None:
             raise TreeError((), f"unknown field {quote(key)}; nearest valid: {meant[0]}")
 
 
-def _carried(data: Tree) -> list[Part]:
+def _carried(data: Tree) -> tuple[Part, ...]:
     parts = data.get("parts", {})
     is_table = isinstance(parts, dict) and all(
         kind in PART_FIELDS and isinstance(named, dict) and all(isinstance(p, dict) for p in named.values())
@@ -92,7 +92,7 @@ def _carried(data: Tree) -> list[Part]:
         raise TreeError(("parts",), 'expected {"motor" | "propeller" | "battery": {name: its numbers}}')
     try:
         return carried_parts(data)
-    except AgentchatError as error:
+    except (AgentchatError, TypeError) as error:  # from Python, a value may not be JSON
         raise TreeError(("parts",), str(error)) from None
 
 
@@ -132,6 +132,11 @@ def _spellings(options: tuple[Any, ...]) -> dict[str, Any]:
     return {_spelling(option): option for option in options}
 
 
+@cache
+def _spellings_of(field: Choice) -> dict[str, Any]:
+    return _spellings(tuple(field.options))
+
+
 class _Validator:
     def __init__(self, allow_masks: bool, catalogue: Catalogue) -> None:
         self.allow_masks, self.catalogue = allow_masks, catalogue
@@ -164,7 +169,7 @@ class _Validator:
             is_exact = isinstance(value, str) and value in names
             return value if is_exact else _option(value, _spellings(tuple(names)), field.noun, path)
         if isinstance(field, Choice):
-            return _option(value, _spellings(tuple(field.options)), field.noun, path)
+            return _option(value, _spellings_of(field), field.noun, path)
         if not isinstance(value, dict):
             raise TreeError(path, f"expected an object, got {quote(value)}")
         if isinstance(field, Group):

@@ -109,14 +109,3 @@ class Purchase(NamedTuple):
     count: int
     mass_kg: float  # of one
     price_usd: float  # of one, roughly
-
-
-class HoverCheck(NamedTuple):  # TEMPORARY, until the designer has moved to `Flight`
-    hovers: bool
-    mass_kg: float
-    span_mm: float
-    hover_time_s: float
-    hover_throttle: float
-    battery_load: float
-    motor_load: float
-    residual: float

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from agentchat.design.carried import carrying
 from agentchat.design.conditions import STANDARD, with_conditions
 from agentchat.design.grammar import BODY, EXTRA_MASS, STAR_HUBS, Tree
 from agentchat.design.tree import replaced
@@ -49,8 +50,9 @@ def check_build(world: World, arguments: Mapping[str, Any]) -> Result:
                 world, parts[2], (mass_kg - dry_kg - conditions.payload_kg) / count, said
             )
         world = _lightened(world, tree, mass_kg, conditions.payload_kg, "dry_mass_kg" in arguments)
-        tree = weighed(world, tree, mass_kg, conditions.payload_kg)
-    result = world.evaluate(with_conditions(tree, conditions))
+        tree = weighed(world, carrying(tree, world.catalogue), mass_kg, conditions.payload_kg)
+    # Flown from what it carries, as it will be once it is saved.
+    result = world.evaluate(with_conditions(carrying(tree, world.catalogue), conditions))
     result.assumed[:0] = said
     return result
 

@@ -1,6 +1,7 @@
 """What a real design is made of: its main parts, its masses, what was assumed, and the list to order."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import Any
 
 from agentchat.design.units import written
@@ -69,6 +70,7 @@ def assumed(assembly: Assembly) -> list[str]:
     return list(dict.fromkeys(sentences))
 
 
+@lru_cache(maxsize=4096)
 def _assumptions(part: Part) -> list[str]:
     sentences = assumptions(
         part._replace(assumed=tuple(name for name in part.assumed if name != "price_usd"))
