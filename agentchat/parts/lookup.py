@@ -10,16 +10,10 @@ from agentchat.parts.catalogue import Catalogue
 from agentchat.parts.described import described_part, missing_columns
 from agentchat.parts.estimates import part_from_columns
 from agentchat.parts.matching import SIZES, distance, most_typical_first, with_names, with_numbers
-from agentchat.parts.named import RIGHT_NAMES, shop_name
 from agentchat.parts.notation import KIND_WORDS, SUPERLATIVES, describe, spelling, without_kind
 from agentchat.parts.records import PART_KINDS
 
 Words = str | Mapping[str, Any]  # what a user calls a part, or its columns
-
-
-def short_name(name: str) -> str:
-    """Going: use `part.label`."""
-    return shop_name(RIGHT_NAMES.get(name, name))
 
 
 def resolve(catalogue: Catalogue, kind: str, words: Words) -> tuple[Any, ...]:

@@ -1,6 +1,6 @@
 """Typical values for a part of a given size.
 
-The power laws were fitted to makers' data sheets; docs/parts.md gives the sources and how far off they are.
+The power laws were fitted to makers' data sheets; docs/benchmarks/real.md says how far off they are.
 """
 
 import math
@@ -104,19 +104,10 @@ def motor_price_usd(mass_kg: float) -> float:
 def pitch_mm(diameter_mm: float) -> float:
     """Small multirotors have coarse propellers, and large ones a pitch of a third of the diameter."""
     inches = diameter_mm / MM_PER_INCH
-    if inches <= 4.5:
-        share = 0.7
-    elif inches <= 5.5:
-        share = 0.82
-    elif inches <= 8.5:
-        share = 0.55
-    elif inches <= 10.5:
-        share = 0.47
-    elif inches <= 12.5:
-        share = 0.39
-    else:
-        share = 0.335
-    return share * diameter_mm
+    for largest_in, share in ((4.5, 0.7), (5.5, 0.82), (9.5, 0.54), (10.5, 0.46), (12.5, 0.39)):
+        if inches <= largest_in:
+            return share * diameter_mm
+    return 0.335 * diameter_mm
 
 
 def blades(diameter_mm: float) -> int:

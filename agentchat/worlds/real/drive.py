@@ -59,8 +59,10 @@ def drive_with(motor: Motor, propeller: Propeller, constants: Constants) -> Driv
     diameter_m = propeller.diameter_mm / 1000
     pitch_ratio = propeller.pitch_mm / propeller.diameter_mm
     blade_pairs = propeller.blades / 2
-    size = min(max(diameter_m / REFERENCE_DIAMETER_M, 0.4), 2)  # beyond these, blades keep their shape
-    blade_area = blade_pairs**constants.thrust_blades_exponent * size**constants.thrust_size_exponent
+    size = min(diameter_m / REFERENCE_DIAMETER_M, 2)  # beyond 20 inches, blades keep their shape
+    blade_area = (
+        blade_pairs**constants.thrust_blades_exponent * max(size, 0.4) ** constants.thrust_size_exponent
+    )
     pitch_effect = (
         _unstalled(pitch_ratio) / _unstalled(REFERENCE_PITCH_RATIO)
     ) ** constants.thrust_pitch_exponent
@@ -121,7 +123,7 @@ def shaft(
         induced_mps = _glauert_inflow_mps(hover_inflow_squared, axial_mps, edgewise_mps, axial_induced_mps)
         saved_mps = FORWARD_SAVING * (axial_induced_mps - induced_mps)
 
-    # Thrust is a quadratic in the turns a second. Air from ahead lowers it, and air across the disc raises it.
+    # Thrust is a quadratic in the turns a second. Air from ahead lowers it; air across the disc raises it.
     advance_m = drive.zero_thrust_advance * diameter_m
     windmill_rps = axial_mps / advance_m
     half_linear = (drive.thrust_slope * windmill_rps - saved_mps / advance_m) / 2

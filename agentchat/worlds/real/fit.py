@@ -86,12 +86,16 @@ class Fit:
 
 # Not measured: builders give a multirotor from 1.6 to 3 times its weight in thrust.
 UNKNOWN_KV_THRUST_ERROR = 0.25
+# No smaller propeller was tested. The added error, for each factor of e below, is judged from flight times.
+SMALLEST_TESTED_MM = 127
+UNTESTED_SIZE_ERROR = 0.2
 
 
 def _widened(
     error: float, without_stator: float, without_pitch: float, motor: Motor, propeller: Propeller
 ) -> float:
-    variance = error**2
+    untested = max(math.log(SMALLEST_TESTED_MM / propeller.diameter_mm), 0)
+    variance = error**2 + (UNTESTED_SIZE_ERROR * untested) ** 2
     if "stator" in motor.assumed and "mass_kg" in motor.assumed:
         variance += max(without_stator**2 - error**2, 0)
     if "pitch_mm" in propeller.assumed:
