@@ -79,20 +79,30 @@ def measure(name: str, router: Router, cases: list[dict[str, Any]], show_errors:
             wanted = case.get("calls") or [case]
             print(f"{outcome}: {case['message']}")
             print("    read  ", *(f"{call.tool} {call.arguments}" for call in reading.calls), reading.ignored)
-            print("    wanted", *(f"{call['tool']} {call['arguments']}" for call in wanted), case.get("ignored", ""))
+            print(
+                "    wanted",
+                *(f"{call['tool']} {call['arguments']}" for call in wanted),
+                case.get("ignored", ""),
+            )
             if reading.question:
                 print("    asked ", reading.question.text)
-    shares = ", ".join(f"{outcome} {count} ({count / len(cases):.1%})" for outcome, count in outcomes.most_common())
+    shares = ", ".join(
+        f"{outcome} {count} ({count / len(cases):.1%})" for outcome, count in outcomes.most_common()
+    )
     print(f"{name}, {len(cases)} messages: {shares}; median {statistics.median(seconds) * 1000:.0f} ms")
 
 
 @click.command(help=__doc__)
 @click.argument("paths", type=Path, nargs=-1)
 @click.option("--adapter", type=Path)
-@click.option("--against", type=click.Choice(["135M", "360M", "1.7B"]), help="Also this SmolLM2, as with --llm.")
+@click.option(
+    "--against", type=click.Choice(["135M", "360M", "1.7B"]), help="Also this SmolLM2, as with --llm."
+)
 @click.option("--every", type=click.IntRange(1), default=1, help="Only every so many messages.")
 @click.option("--errors", is_flag=True, help="Show each message that was not read exactly.")
-def main(paths: tuple[Path, ...], adapter: Path | None, against: str | None, every: int, errors: bool) -> None:
+def main(
+    paths: tuple[Path, ...], adapter: Path | None, against: str | None, every: int, errors: bool
+) -> None:
     sets = {path.name: read_cases(path)[::every] for path in paths or [MESSAGES]}
     router = Router.load(adapter=adapter)
     for name, cases in sets.items():

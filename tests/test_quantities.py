@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentchat import AgentchatError
-from agentchat.reader.quantities import NAMES, find_quantities, parse_bound, parse_quantity
-from agentchat.reader.marks import find_marks
 from agentchat.parts.catalogue import aircraftverse_catalogue
 from agentchat.parts.lookup import search
+from agentchat.reader.quantities import NAMES, parse_bound, parse_quantity
+from agentchat.reader.scanning import find_quantities
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,26 @@ from agentchat.parts.lookup import search
         ("72 km/h", "max_speed_mps", 20),
         ("1.2 m", "span_mm", 1200),
         ("-100 m", "altitude_m", -100),
+        ("65 kmph", "max_speed_mps", 65 / 3.6),
+        ("1:30 hour", "hover_time_s", 5400),
+        ("1h30", "hover_time_s", 5400),
+        ("12:30", "hover_time_s", 750),
+        ("1.500 g", "payload_kg", 1.5),
+        ("1.500 kg", "payload_kg", 1.5),
+        ("1.800 m", "altitude_m", 1800),
+        ("1.800 m", "wing_span", 1800),
+        ("35 degrees C", "temperature_c", 35),
+        ("-10", "temperature_c", -10),
+        ("5°F", "temperature_c", -15),
+        ("95 degrees", "temperature_c", 35),
+        ("20 knots", "wind_mps", 10.28889),
+        ("20%", "reserve", 0.2),
+        ("$1.5k", "cost_usd", 1500),
+        ("300 bucks", "cost_usd", 300),
+        ("1.2 kW", "hover_power_w", 1200),
+        ("25 A", "hover_current_a", 25),
+        ("2.2:1", "thrust_to_weight", 2.2),
+        ("14.8V", "voltage_v", 14.8),
     ],
 )
 def test_units_are_converted(text, name, value):
@@ -47,7 +67,9 @@ def test_ranges(text, bound):
     assert parse_bound(text, "hover_time_s") == bound
 
 
-@pytest.mark.parametrize("text", ["20 m", "-5", "1e999", "nan", "", "200..100", "..", "3 bananas"])
+@pytest.mark.parametrize(
+    "text", ["20 m", "-5", "1e999", "nan", "", "200..100", "..", "3 bananas", "600 W", "$500", "35 C"]
+)
 def test_what_is_not_a_time_is_refused(text):
     with pytest.raises(AgentchatError):
         parse_bound(text, "hover_time_s")
@@ -83,8 +105,8 @@ PIECES = [
     st.sampled_from(list(NAMES)),
 )
 def test_any_text_gives_a_finite_value_or_a_message(text, name):
-    for found in (find_quantities(text), find_marks(text)):
-        assert all(first.end <= second.start for first, second in zip(found, found[1:], strict=False))
+    found = find_quantities(text)
+    assert all(first.end <= second.start for first, second in zip(found, found[1:], strict=False))
     try:
         assert math.isfinite(parse_quantity(text, name))
     except AgentchatError as error:

@@ -37,7 +37,7 @@ _REPORT_EVERY_S = 60
 @click.option(
     "--learning-rate",
     type=click.FloatRange(0, min_open=True),
-    default=1e-3,
+    default=1.5e-3,
     show_default=True,
     help="The peak.",
 )
@@ -67,11 +67,12 @@ def train_router(
 ) -> None:
     """Train the model that turns messages into tool calls.
 
-    It learns from the material in prompts/router, and saves a checkpoint every two minutes.
+    It learns from the material in prompts, and saves a checkpoint every two minutes.
 
     \b
     Example:
-      agentchat train-router --out agentchat/weights/router --minutes 45 --overwrite
+      agentchat train-router --out my-router --minutes 45
+      agentchat --router my-router
     """
     from agentchat.reader.adapter import read_adapter
     from agentchat.reader.download import download_base

@@ -1,7 +1,7 @@
 """A message in; calls, the wishes left out, or a question out.
 
-A small language model says what each word is for (`tagger`). Code reads the values (`values`), makes the calls
-(`calls`) and words any question (`doubts`).
+A small language model says what each word is for (`tagger`). Code reads the values (`values`), makes the
+calls (`calls`) and words any question (`doubts`).
 """
 
 from agentchat.reader.questions import Question

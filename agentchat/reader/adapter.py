@@ -51,5 +51,7 @@ def read_adapter(folder: Path) -> Adapter:
     except (OSError, SafetensorError, KeyError, TypeError, ValueError) as error:
         raise AgentchatError(f"{path} is not a router adapter: {error}") from error
     if any(about.get(name) != wanted for name, wanted in INTERFACE.items()):
-        raise AgentchatError(f"{path} was trained for other tools. Train it anew with `agentchat train-router`.")
+        raise AgentchatError(
+            f"{path} was trained for other tools. Train it anew with `agentchat train-router`."
+        )
     return Adapter(path, about["base"], about["layers"], about["lexicon"].split(), head)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from filelock import AcquireReturnProxy, FileLock, Timeout
 
-from agentchat.reader.adapter import Adapter
 from agentchat.errors import AgentchatError
 from agentchat.locations import cache_dir
 from agentchat.progress import Progress
+from agentchat.reader.adapter import Adapter
 
 
 def router_gguf(adapter: Adapter, progress: Progress) -> Path:

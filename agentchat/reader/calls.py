@@ -1,4 +1,4 @@
-"""Turns labelled steps into calls. The model has decided what each word is for; this only reads and adds up."""
+"""Turns labelled steps into calls. The model says what each word is for; this only reads and adds up."""
 
 import posixpath
 from dataclasses import dataclass, field
@@ -84,7 +84,7 @@ class _Planner:
                 return [Call(tool, {"design": designs[-1]})] if designs else []
             case "undo":
                 times = [count for mark in marks for count in self._values.counts(mark)]
-                return [Call(tool)] * min(max(times, default=1), _MOST_UNDOS)
+                return [Call(tool)] * min(max([1, *times]), _MOST_UNDOS)
             case "save":
                 return [Call(tool, arguments) for arguments in self._saves(marks)]
         return self._calls_with_shared_arguments(step, marks)
@@ -93,7 +93,9 @@ class _Planner:
         arguments = Arguments(step.kind, self._values, self._looked_up)
         for mark in marks:
             if mark.label.name == "count":
-                arguments.found["count"] = next(iter(self._values.counts(mark)), arguments.found.get("count", 1))
+                arguments.found["count"] = next(
+                    iter(self._values.counts(mark)), arguments.found.get("count", 1)
+                )
             else:
                 arguments.add(mark)
         self.plan.unread += arguments.unread
@@ -117,7 +119,9 @@ class _Planner:
             if first.tool != "refine_design":
                 self.plan.ignored.append(self._values.words(mark))
                 return
-            calls.append(Call(first.tool, {"keep": first.arguments["keep"]} if "keep" in first.arguments else {}))
+            calls.append(
+                Call(first.tool, {"keep": first.arguments["keep"]} if "keep" in first.arguments else {})
+            )
         calls[-1].arguments[direction] = figure
         if is_extreme and first.tool == "refine_design":
             calls[-1].arguments["extreme"] = True
@@ -198,5 +202,7 @@ def _on_designs(calls: list[Call], designs: list[int]) -> list[Call]:
     for design in designs:
         for place, call in enumerate(calls):
             builds_on_first = place > 0 and call.tool in ("edit_design", "refine_design")
-            numbered.append(call if builds_on_first else Call(call.tool, {**call.arguments, "design": design}))
+            numbered.append(
+                call if builds_on_first else Call(call.tool, {**call.arguments, "design": design})
+            )
     return numbered

@@ -9,9 +9,9 @@ import gguf
 import numpy as np
 import safetensors
 
+from agentchat.progress import Progress
 from agentchat.reader.adapter import PROJECTIONS, Adapter
 from agentchat.reader.words import ADDED_TOKENS
-from agentchat.progress import Progress
 
 _Q8 = gguf.GGMLQuantizationType.Q8_0
 

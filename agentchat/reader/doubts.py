@@ -65,7 +65,9 @@ _LACKING = {
     "select": "Which design? Give its number.",
 }
 # Words between these and a file's name may be part of the name.
-_BEFORE_PATH = re.compile(r".*\b(?:as|to|into|in|under|at|called|named?|call it)\b:?\s+((?:[\w-]+ ){1,4})$", re.I | re.S)
+_BEFORE_PATH = re.compile(
+    r".*\b(?:as|to|into|in|under|at|called|named?|call it)\b:?\s+((?:[\w-]+ ){1,4})$", re.I | re.S
+)
 _NOT_A_NAME = re.compile(r"\b(?:file|filename|path|json|stl|csv|html|it|please|and|say|just|disk)\b", re.I)
 
 
@@ -73,7 +75,9 @@ def question_about(message: str, steps: list[Step], plan: Plan) -> Question | No
     if plan.unread:
         mark = plan.unread[0]
         wish = _phrase(mark.label, None)[0]
-        return Question(f"What should {wish} be? I could not read that from “{_text(message, mark)}”.", message)
+        return Question(
+            f"What should {wish} be? I could not read that from “{_text(message, mark)}”.", message
+        )
     if plan.lacking:
         return Question(_LACKING[plan.lacking[0].kind], message)
     for text, readings in _alternatives(message, steps, plan):
@@ -93,7 +97,9 @@ def _is_whole(plan: Plan) -> bool:
     return not plan.unread and not plan.lacking
 
 
-def _alternatives(message: str, steps: list[Step], plan: Plan) -> Iterator[tuple[str, list[tuple[str, list[Step]]]]]:
+def _alternatives(
+    message: str, steps: list[Step], plan: Plan
+) -> Iterator[tuple[str, list[tuple[str, list[Step]]]]]:
     """Each question, with the two readings that it chooses between and the words that pick them."""
     for first, second in plan.clashes:
         one, other = _text(message, first), _text(message, second)
@@ -110,7 +116,10 @@ def _alternatives(message: str, steps: list[Step], plan: Plan) -> Iterator[tuple
         for mark in step.marks:
             if mark.label == Label("path") and (longer := _longer_path(message, mark, step)):
                 one, other = _text(message, longer), _text(message, mark)
-                yield f"Is the file's name “{one}” or “{other}”?", [(one, _with(steps, mark, longer)), (other, steps)]
+                yield (
+                    f"Is the file's name “{one}” or “{other}”?",
+                    [(one, _with(steps, mark, longer)), (other, steps)],
+                )
             if mark.rival and IGNORED not in (mark.label, mark.rival):
                 phrases = _phrase(mark.label, mark.rival), _phrase(mark.rival, mark.label)
                 rival = None if mark.rival == PLAIN else replace(mark, label=mark.rival)

@@ -1,12 +1,18 @@
 """Fetches the base model from Hugging Face into the cache, quietly and with progress."""
 
+import errno
 import hashlib
 import json
 import logging
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import OfflineModeIsEnabled
 
 from agentchat.errors import AgentchatError
 from agentchat.locations import cache_dir
@@ -23,7 +29,12 @@ BASES = {
         "a10cc1512eabd3dde888204e902eca88bddb4951",
         "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
     ),
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct": (
+        "31b70e2e869a7173562077fd711b654946d38674",
+        "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
+    ),
 }
+_DISK_FAULTS = (errno.ENOSPC, errno.EFBIG, errno.EACCES, errno.EROFS, errno.ENOTDIR, errno.EEXIST)
 _FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 
 
@@ -39,28 +50,58 @@ def download_base(base: str, progress: Progress) -> Path:
         path = try_to_load_from_cache(base, name, **where)
         if isinstance(path, str) and _is_intact(Path(path), weights_sha256):
             continue
-        logger = logging.getLogger("huggingface_hub")
-        level = logger.level
-        logger.setLevel(logging.CRITICAL)  # Its warnings would land on the chat's screen.
         try:
-            path = hf_hub_download(
-                base, name, force_download=bool(path), tqdm_class=_bar(label, progress), **where
-            )
+            with _quiet_and_stoppable():
+                # The model is public, and a stale token would only get it refused.
+                path = hf_hub_download(
+                    base,
+                    name,
+                    token=False,
+                    force_download=bool(path),
+                    tqdm_class=_bar(label, progress),
+                    **where,
+                )
         except Cancelled:
             raise
         except Exception as error:  # The hub passes on the errors of several network libraries.
-            if isinstance(error, OSError) and error.errno:  # The disk's fault, not the network's.
+            if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
                 raise
             raise AgentchatError(
-                f"Could not download {base} from huggingface.co, which the chat needs once. "
-                f"Check the network and try again; `evaluate`, `generate` and `fill` work without it. "
-                f"({type(error).__name__})"
+                f"Could not download {base} from huggingface.co, which the chat needs once. {_cause(error)} "
+                "Slash commands, and commands other than `ask`, work without it."
             ) from error
-        finally:
-            logger.setLevel(level)
         if not _is_intact(Path(path), weights_sha256):
             raise AgentchatError(f"{name} of {base} arrived damaged. Please try again.")
     return Path(str(path)).parent
+
+
+@contextmanager
+def _quiet_and_stoppable() -> Iterator[None]:
+    """The hub's warnings would land on the chat's screen, and its Xet client goes on after a cancel."""
+    logger = logging.getLogger("huggingface_hub")
+    level, was_xet_off = logger.level, constants.HF_HUB_DISABLE_XET
+    logger.setLevel(logging.CRITICAL)
+    constants.HF_HUB_DISABLE_XET = True
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+        constants.HF_HUB_DISABLE_XET = was_xet_off
+
+
+def _cause(error: BaseException) -> str:
+    """The hub wraps most failures in advice to check the connection, so this looks beneath it."""
+    cause = error.__cause__ or error
+    if isinstance(cause, OfflineModeIsEnabled):
+        return "HF_HUB_OFFLINE (or TRANSFORMERS_OFFLINE) is set; unset it for this one run."
+    if response := getattr(cause, "response", None):
+        return f"The server answered {response.status_code} {response.reason_phrase}."
+    # A proxy's address may hold a password.
+    detail = re.sub(r"//[^/\s]*@", "//", str(cause)).rstrip(".") or type(cause).__name__
+    proxies = [
+        name for name in os.environ if name.lower() in ("https_proxy", "all_proxy") and os.environ[name]
+    ]
+    return f"{detail}. Check the {f'proxy in {proxies[0]}' if proxies else 'network'}, and try again."
 
 
 def _is_intact(path: Path, weights_sha256: str) -> bool:

@@ -100,7 +100,9 @@ class Engine:
             raise AgentchatError(_TOO_LONG)
         sampler = llama_cpp.llama_sampler_chain_init(llama_cpp.llama_sampler_chain_default_params())
         try:
-            rules = llama_cpp.llama_sampler_init_grammar(self._vocabulary, grammar.encode(errors="replace"), b"root")
+            rules = llama_cpp.llama_sampler_init_grammar(
+                self._vocabulary, grammar.encode(errors="replace"), b"root"
+            )
             if not rules:
                 raise AgentchatError("llama.cpp could not run the language model on that message.")
             llama_cpp.llama_sampler_chain_add(sampler, rules)
@@ -120,7 +122,9 @@ class Engine:
     def _read_prompt(self, tokens: list[int]) -> None:
         """Only the tokens past those shared with the previous prompt are computed."""
         shared = len(os.path.commonprefix([self._seen, tokens[:-1]]))
-        if not llama_cpp.llama_memory_seq_rm(self._memory, 0, shared, -1):  # A recurrent model cannot go back.
+        if not llama_cpp.llama_memory_seq_rm(
+            self._memory, 0, shared, -1
+        ):  # A recurrent model cannot go back.
             llama_cpp.llama_memory_clear(self._memory, True)
             shared = 0
         self._seen = []

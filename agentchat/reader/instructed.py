@@ -1,4 +1,4 @@
-"""Any instruction model as the router, for `--llm`. It writes the material's notation, without the plain words."""
+"""Any instruction model as the router, for `--llm`. It writes the material's steps and marks."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""What the model can say of a word: the step that it stands in, and its label. prompts/README.md explains each."""
+"""What the model can say of a word: its step and its label. prompts/README.md explains each."""
 
 from typing import NamedTuple
 

@@ -7,13 +7,16 @@ from typing import Any
 from agentchat.calls import Call
 
 FORMAT_VERSION = 1
-_YES = re.compile(r"(y|yes|yeah|yep|yup|ok|okay|sure|right|correct|exactly|go ahead|do it|that's right)( please)?")
+_YES = re.compile(
+    r"(y|yes|yeah|yep|yup|ok|okay|sure|right|correct|exactly|go ahead|do it|that's right)( please)?"
+)
 _NO = re.compile(r"n|no|nope|nah|neither|cancel|never ?mind|forget it")
 _PLACES = ({"first", "former", "1"}, {"second", "latter", "2"})
-_FILLER = set(  # noqa: SIM905
+_FILLER_WORDS = (
     "a an the it its it's that that's thats this is i i'm mean meant want my one please pls of for as to "
-    "oh ah sorry yes yeah no just s option".split()
+    "oh ah sorry yes yeah no just s option"
 )
+_FILLER = set(_FILLER_WORDS.split())
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ class Question:
         """None unless the answer is about the choices and nothing else."""
         if self.choices and _YES.fullmatch(" ".join(_words(answer))):
             return self.choices[0]
+        if exact := [choice for choice in self.choices if _words(choice.words) == _words(answer)]:
+            return exact[0]
         wanted, _, refused = f" {' '.join(_words(answer))} ".partition(" not ")
         names = [set(_words(choice.words)) - _FILLER for choice in self.choices]
         if len(names) == len(_PLACES):
@@ -57,8 +62,6 @@ class Question:
             return self.choices[others[0]] if len(others) == 1 else None
         said -= set(_words(self.message)).difference(*names)  # "3 kg is the payload"
         fitting = [choice for choice, name in zip(self.choices, names, strict=True) if said and said <= name]
-        if len(fitting) > 1:
-            fitting = [choice for choice in fitting if said == set(_words(choice.words)) - _FILLER]
         return fitting[0] if len(fitting) == 1 else None
 
 

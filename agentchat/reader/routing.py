@@ -42,7 +42,9 @@ class Router:
         self._labeller = labeller
 
     @classmethod
-    def load(cls, llm: Path | None = None, progress: Progress = no_progress, adapter: Path | None = None) -> "Router":
+    def load(
+        cls, llm: Path | None = None, progress: Progress = no_progress, adapter: Path | None = None
+    ) -> "Router":
         """The tuned router, built on first use, or any GGUF instruction model with a few-shot prompt."""
         from agentchat.reader.adapter import read_adapter
         from agentchat.reader.cache import router_gguf
@@ -61,10 +63,11 @@ class Router:
         return cls(Tagger(Engine(path, threads, is_tagger=True), tuned))
 
     def read(self, message: str, has_design: bool, asked: Question | None = None) -> Reading:
-        """`asked` is the question that the turn before left open. A message that is no answer is read afresh."""
+        """`asked` is the question left open by the turn before. A message that is no answer is read afresh."""
         if len(message) > MAX_MESSAGE_CHARS:
             raise AgentchatError(
-                f"That message has {len(message):,} characters besides any tree; the most is {MAX_MESSAGE_CHARS:,}."
+                f"That message has {len(message):,} characters besides any tree; "
+                f"the most is {MAX_MESSAGE_CHARS:,}."
             )
         if not re.search(r"\w", message):
             return Reading([Call("help")])
@@ -85,12 +88,14 @@ class Router:
             return Reading(choice.calls, choice.ignored)
         if asked.choices or len(answer.split()) > _LONGEST_ANSWER_WORDS:
             return None
-        # A missing value is read in the message that lacked it, unless the answer is a request of another kind.
+        # A missing value is read in the message that lacked it, unless the answer is another request.
         kinds = [step.kind for step in self._labeller.label(asked.message, has_design)]
         whole = f"{asked.message.rstrip(' .!?')}: {answer.strip()}"
         steps = self._labeller.label(whole, has_design)
         answer_start = len(whole) - len(answer.strip())
-        if [step.kind for step in steps] != kinds or all(mark.end <= answer_start for mark in steps[-1].marks):
+        if [step.kind for step in steps] != kinds or all(
+            mark.end <= answer_start for mark in steps[-1].marks
+        ):
             return None
         for step in steps:  # The answer takes the place of what could not be read.
             unread = make_plan(whole, [step]).unread

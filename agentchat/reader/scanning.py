@@ -24,7 +24,9 @@ _QUANTITY = re.compile(
 _HOURS_AND_MINUTES = re.compile(
     r"(\d{1,2})(?::(\d\d)\s?(?:h|hrs?|hours?)\b|\s?h(\d\d)(?:m|\s?mins?)?\b|:(\d\d):(\d\d))", re.IGNORECASE
 )
-_MINUTES_AND_SECONDS = re.compile(r"""(\d{1,3})(?:m|min|:|')(\d\d)(?:s|sec|"|\s?min(?:ute)?s?)?(?![\w:])""", re.I)
+_MINUTES_AND_SECONDS = re.compile(
+    r"""(\d{1,3})(?:m|min|:|')(\d\d)(?:s|sec|"|\s?min(?:ute)?s?)?(?![\w:])""", re.I
+)
 # A larger unit and then a smaller one make one quantity: "2 min 30 s", "5 lb 8 oz".
 _COMPOUNDS = {(3600.0, 60.0), (60.0, 1.0), (0.45359237, 0.028349523125), (0.3048, 0.0254)}
 
@@ -122,4 +124,6 @@ def _starts_range(text: str, first: Quantity, second: Quantity) -> bool:
     gap = text[first.end : second.start].strip().lower()
     if re.search(r"(design|number|version|option|no\.|#)\s?$", before):
         return False
-    return gap in ("-", "\u2013", "~", "to", "..", "or") or (gap == "and" and before.rstrip().endswith("between"))
+    return gap in ("-", "\u2013", "~", "to", "..", "or") or (
+        gap == "and" and before.rstrip().endswith("between")
+    )

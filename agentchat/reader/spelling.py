@@ -3,7 +3,24 @@
 import re
 from collections.abc import Callable
 
-_ENDINGS = ("s", "es", "d", "ed", "r", "er", "st", "est", "ing", "ly", "y", "able", "less", "ness", "ish", "proof")
+_ENDINGS = (
+    "s",
+    "es",
+    "d",
+    "ed",
+    "r",
+    "er",
+    "st",
+    "est",
+    "ing",
+    "ly",
+    "y",
+    "able",
+    "less",
+    "ness",
+    "ish",
+    "proof",
+)
 
 
 class Speller:
@@ -35,4 +52,6 @@ class Speller:
 
     def _is_real(self, word: str) -> bool:
         stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
-        return self._is_common_word(word) or any(len(stem) > 4 and self._is_common_word(stem) for stem in stems)
+        return self._is_common_word(word) or any(
+            len(stem) > 4 and self._is_common_word(stem) for stem in stems
+        )

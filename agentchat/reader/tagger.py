@@ -101,7 +101,9 @@ def _agreeing_within_quantities(message: str, words: list[Word], labels: np.ndar
         is_unclear = quantity.aside or re.search(r"\d\s\d", message[quantity.start : quantity.end])
         if quantity.dimension in ("number", "ratio") or is_unclear:
             continue
-        inside = [n for n, word in enumerate(words) if word.start < quantity.end and quantity.start < word.end]
+        inside = [
+            n for n, word in enumerate(words) if word.start < quantity.end and quantity.start < word.end
+        ]
         shared = labels[inside].mean(0) * [_can_hold(label, quantity) for label in LABELS] + _TINY
         labels[inside] = shared / shared.sum()
     return labels

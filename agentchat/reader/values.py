@@ -88,7 +88,11 @@ class Values:
         if found and not is_shared:
             return found
         # The mark is part of something longer, as in "design 2 500 g lighter" or "F450".
-        text = re.sub(r"^[A-Za-z]{1,8}(?=\d)", lambda letters: " " * len(letters[0]), self.message[mark.start : mark.end])
+        text = re.sub(
+            r"^[A-Za-z]{1,8}(?=\d)",
+            lambda letters: " " * len(letters[0]),
+            self.message[mark.start : mark.end],
+        )
         return find_quantities(" " * mark.start + text)
 
     def _with_earlier_unit(self, quantity: Quantity, dimension: str | None) -> Quantity:

@@ -13,7 +13,7 @@ Tokenize = Callable[[str], list[int]]
 
 BASE_TOKENS = 49152  # Every size of SmolLM2 has the same vocabulary.
 START_TOKEN = 1
-# A number is one token that tells its size, where the base would spend one on each digit. Code reads its value.
+# A number is one token that tells its size, where the base would spend one on each digit.
 _WHOLE_SIZES = (10, 17, 61, 100, 1000, 10_000)
 _DECIMAL_SIZES = (0, 1, 10)
 # added token -> the words that its embedding starts from
@@ -29,7 +29,13 @@ ADDED_TOKENS = {
             strict=True,
         )
     ),
-    **dict(zip([f"decimal_from_{size}" for size in _DECIMAL_SIZES], ["half", "two half", "twelve half"], strict=True)),
+    **dict(
+        zip(
+            [f"decimal_from_{size}" for size in _DECIMAL_SIZES],
+            ["half", "two half", "twelve half"],
+            strict=True,
+        )
+    ),
 }
 _TOKEN_IDS = {name: BASE_TOKENS + place for place, name in enumerate(ADDED_TOKENS)}
 

@@ -46,18 +46,24 @@ class Network(nn.Module):
         for layer in range(layers):
             prefix = f"model.layers.{layer}"
             groups = {
-                group: _Adapted(torch.cat([stored[f"{prefix}.{name}.weight"] for name in names]).to(self.dtype))
+                group: _Adapted(
+                    torch.cat([stored[f"{prefix}.{name}.weight"] for name in names]).to(self.dtype)
+                )
                 for group, names in PROJECTIONS.items()
             }
             self.layers.append(nn.ModuleDict(groups))
-            self.norms.append([stored[f"{prefix}.{name}_layernorm.weight"].float() for name in ("input", "post_attention")])
+            self.norms.append(
+                [stored[f"{prefix}.{name}_layernorm.weight"].float() for name in ("input", "post_attention")]
+            )
 
         self.table = stored["model.embed_tokens.weight"].float()
         starts = torch.stack([self.table[tokenize(f" {words}")].mean(0) for words in ADDED_TOKENS.values()])
         self.added_embeddings = nn.Parameter(starts + torch.randn_like(starts) * self.table.std() * 0.2)
-        # A label's row is the sum of its own, its name's and its how's, so that rare labels learn from common ones.
+        # A label's row adds its name's and its how's to its own, so that rare labels learn from common ones.
         pieces = sorted({piece for label in LABELS for piece in (label.name, f" {label.how}")})
-        self.has_piece = torch.tensor([[float(piece in (label.name, f" {label.how}")) for piece in pieces] for label in LABELS])
+        self.has_piece = torch.tensor(
+            [[float(piece in (label.name, f" {label.how}")) for piece in pieces] for label in LABELS]
+        )
         width = self.config["hidden_size"]
         self.piece_rows = nn.Parameter(torch.zeros(len(pieces), width))
         self.own_rows = nn.Parameter(torch.zeros(len(STEPS) + 1 + len(LABELS), width))
@@ -77,7 +83,9 @@ class Network(nn.Module):
             states = torch.where(is_blank.flatten()[:, None], self.table.mean(0), states)
         message = (positions == 0).cumsum(1)
         # The start token sees only itself, as it does in `Engine.states_of`.
-        sees = (message[:, :, None] == message[:, None, :]) & ((positions[:, :, None] > 0) | (positions[:, None, :] == 0))
+        sees = (message[:, :, None] == message[:, None, :]) & (
+            (positions[:, :, None] > 0) | (positions[:, None, :] == 0)
+        )
         group = self.config["num_attention_heads"] // self.config["num_key_value_heads"]
         hidden = torch.where(sees, 0, -torch.inf).to(self.dtype).repeat(1, group, 1)[:, None]
         turns = self._turns(positions)
@@ -86,7 +94,10 @@ class Network(nn.Module):
             states = states + layer["attention_out"](mixed)
             gate, value = layer["mlp_in"](self._normed(states, mlp_norm)).chunk(2, -1)
             states = states + layer["mlp_out"](functional.silu(gate) * value)
-        return functional.rms_norm(states[places], states.shape[-1:], eps=self.config["rms_norm_eps"]) @ self.head().T
+        return (
+            functional.rms_norm(states[places], states.shape[-1:], eps=self.config["rms_norm_eps"])
+            @ self.head().T
+        )
 
     def _normed(self, states: Tensor, weight: Tensor) -> Tensor:
         return functional.rms_norm(states, weight.shape, weight, self.config["rms_norm_eps"]).to(self.dtype)

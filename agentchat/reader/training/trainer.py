@@ -3,10 +3,10 @@
 import itertools
 import json
 import math
-import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from random import Random
+from time import monotonic
 
 import torch
 from safetensors.torch import save_file
@@ -60,10 +60,10 @@ def train(settings: Settings, base: Path, out: Path, start_from: Adapter | None,
     optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     about = {**INTERFACE, **asdict(settings), "lexicon": " ".join(lexicon)}
 
-    started = saved_at = time.monotonic()
+    started = saved_at = monotonic()
     messages, mean_loss = 0, 0.0
     for step in itertools.count(1):
-        done = (time.monotonic() - started) / (60 * settings.minutes)
+        done = (monotonic() - started) / (60 * settings.minutes)
         if done >= 1 and step > 1:
             break
         share = min(step / _WARM_UP_STEPS, 1, max(1 - done, 0) / _COOLING_SHARE)
@@ -71,7 +71,9 @@ def train(settings: Settings, base: Path, out: Path, start_from: Adapter | None,
         batch = batches.next()
         loss = loss_of(network, batch)
         if not math.isfinite(loss.item()):
-            raise AgentchatError(f"The loss is not finite at step {step}. {out} keeps the last good checkpoint.")
+            raise AgentchatError(
+                f"The loss is not finite at step {step}. {out} keeps the last good checkpoint."
+            )
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimizer.step()
@@ -79,9 +81,9 @@ def train(settings: Settings, base: Path, out: Path, start_from: Adapter | None,
         messages += len(batch.lessons)
         mean_loss += (loss.item() - mean_loss) / min(step, 50)
         progress(f"Training the router: {messages} messages, loss {mean_loss:.3f}", min(done, 1))
-        if time.monotonic() - saved_at > _CHECKPOINT_S:
+        if monotonic() - saved_at > _CHECKPOINT_S:
             _save(network, out, {**about, "messages": messages})
-            saved_at = time.monotonic()
+            saved_at = monotonic()
     _save(network, out, {**about, "messages": messages})
     return messages
 
@@ -94,7 +96,9 @@ def loss_of(network: Network, batch: Batch) -> Tensor:
 
     logits = network(*map(torch.from_numpy, (batch.tokens, batch.positions, batch.places)))
     steps, starts, labels = logits.tensor_split([len(STEPS), len(STEPS) + 1], dim=1)
-    step_losses = functional.cross_entropy(steps, targets("steps"), reduction="none") * targets("step_weights")
+    step_losses = functional.cross_entropy(steps, targets("steps"), reduction="none") * targets(
+        "step_weights"
+    )
     start_loss = functional.binary_cross_entropy_with_logits(starts[:, 0], targets("starts").float())
     label_loss = -labels.log_softmax(1).gather(1, targets("labels")).mean()
     return step_losses.mean() + start_loss + label_loss
@@ -104,5 +108,7 @@ def _save(network: Network, folder: Path, about: dict[str, object]) -> None:
     tensors = {**network.state_dict(), "head": network.head().detach()}
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{ADAPTER_FILE}.partial"
-    save_file({name: tensor.half() for name, tensor in tensors.items()}, partial, {"router": json.dumps(about)})
+    save_file(
+        {name: tensor.half() for name, tensor in tensors.items()}, partial, {"router": json.dumps(about)}
+    )
     partial.replace(folder / ADAPTER_FILE)

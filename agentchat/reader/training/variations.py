@@ -1,4 +1,4 @@
-"""Draws training messages: written ones and templates, with other values and words, joined, padded and mistyped."""
+"""Draws training messages from the material, with other values and words, joined, padded and mistyped."""
 
 import re
 import string
@@ -117,7 +117,9 @@ class Variations:
             return f"{start}> {words}"
         ending = "" if words[-1] in ".?!" else self._random.choice(".,")
         if self._chance(0.05):
-            wish = "feature_wish" if kinds[-1] in ("generate", "refine") and self._chance(0.7) else "other_wish"
+            wish = (
+                "feature_wish" if kinds[-1] in ("generate", "refine") and self._chance(0.7) else "other_wish"
+            )
             words = f"{words}{ending} {self._expand(wish)}"
         elif self._chance(0.04):
             words = f"{words}{ending} {self._expand('story')}"
@@ -138,14 +140,20 @@ class Variations:
             return match[0]
         if word.lower() in self._synonyms and self._chance(0.2):
             word = self._random.choice(self._synonyms[word.lower()])
-        if word.lower() in ("a", "an", "the") and self._chance(slips * 2) and match.string[match.start() - 1] != "[":
+        if (
+            word.lower() in ("a", "an", "the")
+            and self._chance(slips * 2)
+            and match.string[match.start() - 1] != "["
+        ):
             return "" if match.string[match.end() : match.end() + 1] == " " else word
         if len(word) < 4 or not self._chance(slips):
             return word
         place = self._random.randrange(1, len(word) - 1)
         swapped = word[place + 1] + word[place]
         wrong = self._random.choice(string.ascii_lowercase) + word[place + 1]
-        slip = self._random.choice((swapped, word[place + 1], word[place], wrong, word[place] + word[place : place + 2]))
+        slip = self._random.choice(
+            (swapped, word[place + 1], word[place], wrong, word[place] + word[place : place + 2])
+        )
         return word[:place] + slip + word[place + 2 :]
 
 
