@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from agentchat.errors import AgentchatError as AgentchatError
 
 if TYPE_CHECKING:
+    from agentchat.api.benching import bench as bench
     from agentchat.api.checking import check as check
     from agentchat.api.designing import fill as fill
     from agentchat.api.designing import generate as generate
@@ -15,10 +16,6 @@ if TYPE_CHECKING:
     from agentchat.api.evaluating import evaluate as evaluate
     from agentchat.api.evaluating import evaluate_many as evaluate_many
     from agentchat.api.exporting import export as export
-    from agentchat.api.parts import add_parts as add_parts
-    from agentchat.api.parts import bench as bench
-    from agentchat.api.parts import list_parts as list_parts
-    from agentchat.api.parts import remove_part as remove_part
     from agentchat.api.trees import Tree as Tree
     from agentchat.api.trees import parse as parse
     from agentchat.api.trees import read as read
@@ -33,7 +30,7 @@ _NAMES = {
     "server.serving": ("mcp",),
     "api.designing": ("fill", "generate", "refine", "tradeoff"),
     "api.evaluating": ("Result", "evaluate", "evaluate_many"),
-    "api.parts": ("add_parts", "bench", "list_parts", "remove_part"),
+    "api.benching": ("bench",),
     "api.trees": ("Tree", "parse", "read", "to_sequence"),
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names}

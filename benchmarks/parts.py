@@ -1,17 +1,22 @@
-"""Typical values against makers' data sheets, and small aircraft against their stated flight times.
+"""Typical values, propellers and small aircraft, against what their makers state.
 
-python -m benchmarks.parts ../shared/real
+python -m benchmarks.parts ../shared
 """
 
 import csv
+import gzip
+import math
 import statistics
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import agentchat
 from agentchat.parts.catalogue import real_catalogue
 from agentchat.parts.estimates import part_from_columns
 from agentchat.parts.records import MM_PER_INCH
+from agentchat.worlds.real.drive import drive_for, shaft
+from agentchat.worlds.real.fit import load_fit
 from benchmarks.measuring import row
 
 
@@ -61,6 +66,30 @@ def typical_values(folder: Path) -> None:
         )
 
 
+def apc_propellers(path: Path) -> None:
+    """Shaft power at the same thrust and airspeed, for APC's electric propellers at a tip speed near 90 m/s."""
+    curves = defaultdict(lambda: defaultdict(list))
+    with gzip.open(path, "rt") as file:
+        for line in csv.DictReader(file):
+            if line["propeller"].endswith(("E", "MR")):
+                curves[line["propeller"]][float(line["rpm"]) / 60].append(
+                    [float(line[c]) for c in ("J", "Ct", "Cp")]
+                )
+    catalogue, ratios = real_catalogue(), defaultdict(list)
+    for name, by_rps in curves.items():
+        drive = drive_for(catalogue.motors["2216 920KV"], catalogue.propellers[name], load_fit())
+        size_m = drive.diameter_m
+        rps = min(by_rps, key=lambda rps: abs(math.pi * rps * size_m - 90))
+        working = [point for point in by_rps[rps] if point[1] > 0 and point[2] > 0]
+        best = max(working, key=lambda point: point[0] * point[1] / point[2])
+        for what, (advance, ct, cp) in (("standing still", working[0]), ("at best efficiency", best)):
+            our_rps, torque_nm = shaft(drive, 1.0, ct * rps**2 * size_m**4, advance * rps * size_m, 0.0)
+            ratios[f"power, {what}"].append(math.tau * our_rps * torque_nm / (cp * rps**3 * size_m**5))
+            ratios[f"rpm, {what}"].append(our_rps / rps)
+    for what, values in ratios.items():
+        report(f"APC's tables: {what}", values)
+
+
 def small_aircraft(folder: Path) -> None:
     """Their makers seldom say how they flew. Ours is a hover to an empty battery."""
     ratios: dict[str, list[float]] = {}
@@ -84,5 +113,7 @@ def small_aircraft(folder: Path) -> None:
 
 if __name__ == "__main__":
     row("", "count", "median error", "median bias")
-    typical_values(Path(sys.argv[1]))
-    small_aircraft(Path(sys.argv[1]))
+    shared = Path(sys.argv[1])
+    typical_values(shared / "real")
+    apc_propellers(shared / "aircraftverse" / "propeller_tables.csv.gz")
+    small_aircraft(shared / "real")

@@ -147,7 +147,7 @@ SHEET = "name,kv_rpm_per_v,stator,mass_kg\nMy 0802,19000,802,0.002\nHolybro [b]2
 )
 def test_a_sheet_is_read_as_spreadsheets_save_it(content, run, write):
     assert run("parts", "add", write(content, "motors.csv")).status == 0
-    stored = [(p["name"], p["kv_rpm_per_v"], p["stator"], p["mass_kg"]) for p in agentchat.list_parts()]
+    stored = [(p["name"], p["kv_rpm_per_v"], p["stator"], p["mass_kg"]) for p in agentchat.parts.list()]
     assert stored == [("My 0802", 19_000, "0802", 0.002), ("Holybro [b]2216", 920, "2216", 0.064)]
     assert "Holybro [b]2216" in run("parts", "list").out
 
@@ -171,12 +171,12 @@ def test_a_sheet_is_read_as_spreadsheets_save_it(content, run, write):
 def test_a_bad_sheet_is_refused_by_row_and_column_and_nothing_is_stored(content, complaint, run, write):
     outcome = run("parts", "add", write(content, "parts.csv"))
     assert outcome.status == 2 and complaint in outcome.err
-    assert agentchat.list_parts() == []
+    assert agentchat.parts.list() == []
 
 
 def test_own_parts_come_first_and_can_be_replaced_and_removed(run, write):
-    agentchat.add_parts(write(SHEET, "motors.csv"))
-    assert [part["source"] for part in agentchat.list_parts("2216 920KV")] == ["own", "standard"]
+    agentchat.parts.add(write(SHEET, "motors.csv"))
+    assert [part["source"] for part in agentchat.parts.list("2216 920KV")] == ["own", "standard"]
     before = agentchat.bench("holybro [b]2216", "1045", 14.8)
     outcome = run("parts", "add", write("name,kv_rpm_per_v,colour\nHolybro [b]2216,800,red\n", "new.csv"))
     assert "replaced" in outcome.err and "colour" in outcome.err

@@ -80,9 +80,9 @@ def list_(query: tuple[str, ...], as_json: bool) -> None:
     Example:
       agentchat parts list "6S packs under 800 g"
     """
-    from agentchat.api.parts import matching_parts
+    from agentchat.parts import own
 
-    found = matching_parts(" ".join(query))
+    found = own.matching(" ".join(query))
     _print(found, as_json)
     if not found and not as_json:
         common.tell('You have no parts of your own. Add some with `parts add`, or try `parts list "2216"`.')
@@ -104,14 +104,14 @@ def remove(name: tuple[str, ...]) -> None:
 
 
 def _print(found: "Sequence[Part]", as_json: bool) -> None:
-    from agentchat.api.parts import part_record
     from agentchat.chat.turn import Table
+    from agentchat.parts.own import listed
     from agentchat.parts.records import COLUMNS
     from agentchat.views.turn import table_view
 
     if as_json:
         for part in found:
-            common.print_json(part_record(part))
+            common.print_json(listed(part))
         return
     for kind, (_, *columns) in COLUMNS.items():
         rows = [

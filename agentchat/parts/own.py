@@ -4,11 +4,14 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from agentchat.errors import AgentchatError
 from agentchat.files import write_file
 from agentchat.locations import data_dir
+from agentchat.parts.catalogue import real_catalogue
 from agentchat.parts.estimates import part_from_json, part_to_json
+from agentchat.parts.lookup import search
 from agentchat.parts.records import PART_KINDS, Part
 
 FORMAT_VERSION = 1
@@ -32,6 +35,18 @@ def own_parts() -> tuple[Part, ...]:
         raise AgentchatError(
             f"Your parts in {path} cannot be read; mend or move that file. {error}"
         ) from None
+
+
+def matching(query: str | None) -> list[Part]:
+    """The user's own parts, or with a query every known part that fits it."""
+    if not query:
+        return list(own_parts())
+    found = search(real_catalogue().with_parts(own_parts()), query, PART_KINDS)
+    return [part for parts in found.values() for part in parts]
+
+
+def listed(part: Part) -> dict[str, Any]:
+    return {"kind": part.kind, **part.columns(), "source": part.source, "assumed": list(part.assumed)}
 
 
 def add(parts: Iterable[Part]) -> list[Part]:

@@ -174,10 +174,11 @@ def battery_power_w(drive: Drive, motor_v: float, motor_a: float, pack_v: float)
     copper_v = drive.resistance_ohm * motor_a
     back_emf_v = (motor_v - copper_v) / (1 + drive.inductive_drop_per_a * motor_a)
     duty = min(motor_v / pack_v, 1.0)
-    power_w = (back_emf_v + copper_v) * motor_a * (1 + drive.part_throttle_loss * (1 - duty))
+    motor_w = (back_emf_v + copper_v) * motor_a
     # The cap keeps more throttle from saving power on a motor that has next to no load.
-    ripple_w = min(drive.ripple_a * duty, motor_a / 2) * pack_v * (1 - duty)
-    return (power_w + ripple_w) / drive.controller_efficiency + drive.controller_idle_w
+    ripple_w = min(drive.ripple_a * motor_v, motor_w / (2 * max(duty, 1e-9)))
+    chopping_w = (drive.part_throttle_loss * motor_w + ripple_w) * (1 - duty)
+    return (motor_w + chopping_w) / drive.controller_efficiency + drive.controller_idle_w
 
 
 @helper
