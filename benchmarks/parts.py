@@ -67,7 +67,7 @@ def typical_values(folder: Path) -> None:
 
 
 def apc_propellers(path: Path) -> None:
-    """Shaft power at the same thrust and airspeed, for APC's electric propellers at a tip speed near 90 m/s."""
+    """Shaft power at the same thrust and airspeed, for APC's electric propellers with tips near 90 m/s."""
     curves = defaultdict(lambda: defaultdict(list))
     with gzip.open(path, "rt") as file:
         for line in csv.DictReader(file):

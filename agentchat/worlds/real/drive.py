@@ -23,6 +23,8 @@ SOUND_SPEED_MPS = 340
 # From APC's tables: at a standstill, blades with more pitch over diameter than this begin to stall.
 STALL_PITCH_RATIO = 0.5
 STALL_POWER = 0.045  # the Cp that each further unit of it costs
+# Also from those tables: two series have wide blades, and give this much more thrust at the same speed.
+APC_SERIES_WIDTHS = {"SF": 1.45, "MR": 1.2}
 # Rotors fly in one another's wakes, so they save only this share of the induced power that a lone one does.
 # It makes the least power 0.9 of the hover's, as Bauersfeld and Scaramuzza (2022) found.
 FORWARD_SAVING = 0.58
@@ -67,23 +69,24 @@ def drive_with(motor: Motor, propeller: Propeller, constants: Constants) -> Driv
         _unstalled(pitch_ratio) / _unstalled(REFERENCE_PITCH_RATIO)
     ) ** constants.thrust_pitch_exponent
 
+    series_width = APC_SERIES_WIDTHS.get(propeller.label[-2:], 1) if propeller.label.startswith("APC") else 1
+    drag_area = blade_area * series_width**1.5  # they take the same power for a given thrust
+
     stator = Stator.from_code(motor.stator)
     width = stator.diameter_mm / REFERENCE_STATOR_MM
     shear_per_a = motor.kt_nm_per_a / (width**2 * stator.height_mm / 10)
     rim_speed = min(max(width * motor.kv_rpm_per_v / REFERENCE_KV, 0.5), 2)
     return Drive(
         diameter_m=diameter_m,
-        thrust_coefficient=constants.thrust_coefficient * pitch_effect * blade_area,
+        thrust_coefficient=constants.thrust_coefficient * pitch_effect * blade_area * series_width,
         # These two follow APC's tables.
         zero_thrust_advance=0.2 + 1.05 * pitch_ratio,
         thrust_slope=min(max(1.1 - 1.5 * pitch_ratio, -0.5), 0.7),
         induced_factor=constants.induced_factor,
-        profile_coefficient=constants.profile_coefficient
-        * blade_area
-        * size**constants.profile_size_exponent,
+        profile_coefficient=constants.profile_coefficient * drag_area * size**constants.profile_size_exponent,
         profile_reynolds_exponent=constants.profile_reynolds_exponent,
         tip_speed_loss=constants.tip_speed_loss,
-        stall_coefficient=STALL_POWER * blade_area * max(pitch_ratio - STALL_PITCH_RATIO, 0),
+        stall_coefficient=STALL_POWER * drag_area * max(pitch_ratio - STALL_PITCH_RATIO, 0),
         volts_per_rps=60 / motor.kv_rpm_per_v,
         resistance_ohm=constants.resistance_factor * motor.resistance_ohm,
         idle_current_a=constants.idle_factor * motor.idle_current_a,

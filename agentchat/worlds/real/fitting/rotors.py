@@ -42,8 +42,7 @@ PRIOR_WEIGHT = 0.02
 # These tables show less power than independent tests do. Each gets a factor of its own that is then
 # dropped, so that they teach the trends but not the level.
 KIND_SOURCES = ("tmotor_xlsx", "tmotor_web", "kde_xlsx")
-# The independent tests count double. Holybro's is the only motor with the commonest size of hobby propeller.
-SOURCE_WEIGHTS = {"strawson_5in": 2, "holybro": 3}
+SOURCE_WEIGHTS = {"strawson_5in": 2}  # the only tests that no maker ran
 OUTLIER = 0.05  # errors beyond this count by their size, not its square
 FOLDS = 6
 
