@@ -8,7 +8,6 @@ from agentchat.design.conditions import Conditions
 from agentchat.design.figures import show
 from agentchat.design.grammar import (
     BODY,
-    EXTRA_MASS,
     MASK,
     PART_FIELDS,
     PLANE_CHORD,
@@ -27,6 +26,7 @@ from agentchat.errors import AgentchatError
 from agentchat.flight.world import World
 from agentchat.parts.lookup import SIZES, resolve
 from agentchat.parts.records import PART_KINDS, Part
+from agentchat.worlds.real.builds import weighed
 from agentchat.worlds.workshop import workshop_for
 
 WING_FIELDS = {"wing_span": (WING_SPAN, PLANE_SPAN), "wing_chord": (*WING_CHORDS, PLANE_CHORD)}
@@ -106,16 +106,8 @@ def _weighed(world: World, tree: Tree, arguments: Mapping[str, Any], conditions:
         raise AgentchatError(
             "The simulator works a design's mass out. Make it real first, or give the load as a payload."
         )
-    assembly = world.assemble(tree, conditions.payload_kg)
-    mass_kg = _new_value(assembly.mass_kg, arguments)
-    parts_kg = sum(rotor.motor.mass_kg + rotor.propeller.mass_kg for rotor in assembly.rotors)
-    parts_kg += battery_count(tree) * assembly.battery.mass_kg + conditions.payload_kg
-    if mass_kg <= parts_kg:
-        raise AgentchatError(
-            f"Its motors, propellers, battery and payload alone weigh {show('mass_kg', parts_kg)}, so it must weigh more."
-        )
-    extra_kg = tree[BODY.key][EXTRA_MASS.key] + mass_kg - assembly.mass_kg
-    return replaced(tree, [((BODY.key, EXTRA_MASS.key), round(extra_kg, 6))])
+    mass_kg = _new_value(world.assemble(tree, conditions.payload_kg).mass_kg, arguments)
+    return weighed(world, tree, mass_kg, conditions.payload_kg)
 
 
 def _with_part(

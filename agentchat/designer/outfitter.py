@@ -25,7 +25,7 @@ class Outfitter:
         """Without `may_shrink`, arms keep their length unless something collides."""
         self.workshop, self.request, self.freedom, self.may_shrink = workshop, request, freedom, may_shrink
         self.catalogue, self.parts = workshop.world.catalogue, shaping.main_parts(tree)
-        self.wants_small = bool(request.goals or {"span_mm", "wheelbase_mm"} & request.require.keys())
+        self.margin = TIGHT if request.minds_size else ROOMY
         self.tree = shaping.cleared(workshop, tree, freedom, 1.0, 1.0) if may_shrink else tree
         self.arms = shaping.arms(self.tree, freedom)
 
@@ -43,10 +43,12 @@ class Outfitter:
             tree=self.tree,
             conditions=self.request.conditions,
             options=self.options,
-            is_named={*self.request.parts},
+            is_named={*self.request.parts}
+            | {kind for kind, parts in self.options.items() if len(parts) == 1},
             barred={kind: frozenset(names) for kind, names in self.request.excluded.items()},
             freedom=self.freedom,
             may_shrink=self.may_shrink and bool(self.arms),
+            margin=self.margin,
             least_wheelbase_mm=self.least_sizes_mm.get("wheelbase_mm", 0.0),
             most_mass_kg=most_kg if most_kg > self.request.payload_kg else math.inf,
         )
@@ -110,10 +112,8 @@ class Outfitter:
         return tree
 
     def _spaced(self, tree: Tree, growth: float | None) -> Tree:
-        if growth and not self.wants_small and not self.workshop.least_arm_mm(tree):
+        if growth and self.margin == ROOMY and not self.workshop.least_arm_mm(tree):
             in_proportion = shaping.scaled(tree, self.arms, growth * ROOMY)  # far quicker, and usually enough
             if not shaping.is_cramped(self.workshop.world, in_proportion):
                 return in_proportion
-        return shaping.cleared(
-            self.workshop, tree, self.freedom, TIGHT if self.wants_small else ROOMY, growth
-        )
+        return shaping.cleared(self.workshop, tree, self.freedom, self.margin, growth)

@@ -28,6 +28,7 @@ LEAST_GAIN = 0.015
 # Costs. 0.1 is about as bad as a tenth more mass.
 MISS = 20.0  # for each factor of e by which a figure is missed
 STANDING_STILL = 0.25
+UNASKED_WINGS = 3.0  # so that they come only where nothing else meets the request
 OFFERED_PART = 0.25
 SAME_AS_OFFERED = 5.0
 
@@ -235,6 +236,9 @@ class Ranking:
 
     def _of_frame(self, candidate: Candidate) -> float:
         cost = 0.02 * self.preference_weight * len(candidate.skeleton)
+        had_wings = self.origin is not None and self.origin.figure("wings") > 0
+        if candidate.figure("wings") and not (self.request.wants_wings or had_wings):
+            cost += UNASKED_WINGS
         for parts, nodes in self._offered:
             if nodes == candidate.skeleton:
                 cost += SAME_AS_OFFERED if parts == candidate.main_parts else 0.15

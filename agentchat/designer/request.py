@@ -122,6 +122,11 @@ class Request:
         return self.layout == "quadplane" or not self.require.get("wings", Bound()).holds("wings", 0)
 
     @property
+    def minds_size(self) -> bool:
+        """Whether shorter arms could help to meet it."""
+        return bool(self.goals or {"span_mm", "wheelbase_mm"} & self.require.keys())
+
+    @property
     def goals(self) -> dict[str, int]:
         """1 for a figure to raise, -1 for one to lower."""
         return {figure: sign for figure, sign in ((self.maximize, 1), (self.minimize, -1)) if figure}

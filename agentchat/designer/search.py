@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from agentchat.design.grammar import BODY, HUB, Tree
-from agentchat.design.tree import counts, replaced
+from agentchat.design.grammar import BATTERY_COUNT, BODY, EXTRA_MASS, HUB, PART_FIELDS, Tree
+from agentchat.design.tree import counts, replaced, slots
 from agentchat.designer import shaping
 from agentchat.designer.candidate import Candidate
 from agentchat.designer.mutation import mutated
@@ -22,6 +22,7 @@ from agentchat.progress import Progress
 from agentchat.worlds.workshop import EVERYTHING, Freedom, Workshop
 
 PROPOSED_FRAMES = 2  # tuned from among the proposals
+CARRIED_OVER = (*PART_FIELDS.values(), BATTERY_COUNT, EXTRA_MASS)  # from a design to another frame
 MOST_ROUNDS = 20
 TYPICAL_CHECKS = 80
 HOPELESS = 0.15  # a frame whose estimate costs this much more than a satisfying design is not tried
@@ -62,6 +63,7 @@ class Search:
         self.workshop, self.request, self.freedom = workshop, request, freedom
         self.random, self.progress = random, progress
         self.checked: dict[str, Candidate] = {}
+        self.checks_until_met: int | None = None
         self._tuners: dict[tuple[object, ...], Tuner] = {}
 
     def run(
@@ -108,6 +110,8 @@ class Search:
             self.checked[key] = candidate = Candidate(self.workshop, tree, self.request.conditions)
             if self.best is None or self.score(candidate) < self.score(self.best):
                 self.best = candidate
+                if self.checks_until_met is None and self.is_satisfied:
+                    self.checks_until_met = len(self.checked)
         return self.checked[key]
 
     def _proposed_frames(self, proposals: Sequence[Tree]) -> list[Tree]:
@@ -131,15 +135,14 @@ class Search:
         if origin := self.ranking.origin:
             tree = self.check(self._conformed(origin.tree)).tree
             wanted.append((tree, False))
-            if self.request.goals or {"span_mm", "wheelbase_mm"} & self.request.require.keys():
+            if self.request.minds_size:
                 wanted.append((tree, True))
         costs = [float(self.ranking.of_frame_figures(counts(tree))) for tree in frames]
         for tree, cost in zip(frames, costs, strict=True):
             if cost < min(costs) + 5:
                 if origin:  # a new frame starts with the old parts
-                    tree = shaping.with_parts(
-                        self.workshop, tree, shaping.main_parts(wanted[0][0]), self.freedom
-                    )
+                    kept = {s.field: s.value for s in slots(wanted[0][0]) if s.field in CARRIED_OVER}
+                    tree = shaping.with_values(self.workshop, tree, kept, self.freedom)
                 wanted.append((tree, True))
         tuners = []
         for tree, may_shrink in wanted:

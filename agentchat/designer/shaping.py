@@ -102,9 +102,9 @@ def cleared(workshop: Workshop, tree: Tree, freedom: Freedom, margin: float, gue
     """
     if not (which := arms(tree, freedom)):
         return tree
-    if least_mm := workshop.least_arm_mm(tree):  # such a rule has its own margin
+    if least_mm := workshop.least_arm_mm(tree):
         is_left = guess is None and which[0].value >= least_mm
-        return tree if is_left else replaced(tree, [(which[0].path, float(math.ceil(least_mm)))])
+        return tree if is_left else replaced(tree, [(which[0].path, float(math.ceil(margin * least_mm)))])
 
     high = guess or 1.0
     if is_cramped(workshop.world, scaled(tree, which, high)):

@@ -92,7 +92,8 @@ def _caveats(world: World, request: Request, result: Result) -> list[str]:
     if result.p_flies < LIKELY:
         where = "" if world.name == REAL else " in the simulator"
         notes.append(
-            f"Its chance of flying{where} is only {result.p_flies:.0%}; I found none likelier for this request."
+            f"Its chance of flying{where} is only {result.p_flies:.0%}; "
+            "I found none likelier for this request."
         )
     if (thrust := result.scores["thrust_to_weight"]) < (usual := workshop_for(world).least_thrust_to_weight):
         notes.append(
@@ -110,16 +111,19 @@ def _cause(
     world: World, request: Request, missed: list[str], nearest: str, random: Random, progress: Progress
 ) -> str:
     """Looks for one other demand without which the rest can be had."""
-    if "propellers" in missed and request.require["propellers"].window("propellers")[1] < 4:
-        return "Fewer than four fixed rotors cannot hold roll, pitch and yaw at once."
     workshop = workshop_for(world)
+    fewest = min(frame.figures["propellers"] for frame in workshop.frames())
+    if "propellers" in missed and request.require["propellers"].window("propellers")[1] < fewest:
+        return f"Fewer than {fewest} rotors cannot hold roll, pitch and yaw at once."
     for words, rest, figure in _obstacles(request, missed)[:MOST_OBSTACLES_TRIED]:
         search = Search(workshop, rest, random, progress)
         other = search.run(Ranking(workshop, rest), [], QUICK)
         if search.is_satisfied:
             price = f", with {FIGURES[figure].label} {show(figure, other.figure(figure))}" if figure else ""
             return f"The {words} stands in the way: without it, the rest can be had{price}."
-    return f"No one other requirement stands in the way, only what the known parts can do; ask for {nearest} instead."
+    return (
+        f"The known parts stand in the way, whichever one other demand is dropped; ask for {nearest} instead."
+    )
 
 
 def _obstacles(request: Request, missed: list[str]) -> list[Obstacle]:

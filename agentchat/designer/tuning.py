@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from agentchat.design.figures import FIGURES
 from agentchat.design.grammar import Tree
 from agentchat.designer.candidate import Candidate
 from agentchat.designer.outfitter import Outfitter
@@ -128,6 +129,8 @@ class Tuner:
             name: candidate.figure(name) if name in self._names else candidate.loads[name]
             for name in self._rough
         }
+        # A yes or a no has no error to scale. Where it is wrong, that counts as a surprise.
+        true |= {name: self._rough[name][place] for name in self._names if FIGURES[name].is_count}
         errors = [
             np.log((true[name] + OFFSET) / (rough[place] + OFFSET)) for name, rough in self._rough.items()
         ]

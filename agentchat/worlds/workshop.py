@@ -50,6 +50,7 @@ class Job(NamedTuple):
     barred: Mapping[str, frozenset[str]]  # by kind, names that must not be used anywhere
     freedom: Freedom
     may_shrink: bool  # or else the arms keep their length, unless the propellers need more
+    margin: float  # of the arms, over the shortest that keep the parts apart
     least_wheelbase_mm: float
     most_mass_kg: float  # anything heavier may be left out
 

@@ -1,0 +1,93 @@
+"""A quadplane's quick estimate, and the wing and pusher that a search starts it with."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from agentchat.design.conditions import SEA_LEVEL_DENSITY
+from agentchat.design.grammar import PLANE_CHORD, PLANE_SPAN, PUSHER_FIELDS, Field
+from agentchat.flight.forces import GRAVITY_MPS2
+from agentchat.flight.world import World
+from agentchat.worlds.real.estimate import StarEstimate
+from agentchat.worlds.real.evaluation import VERTICAL_S
+from agentchat.worlds.real.fit import load_fit
+from agentchat.worlds.real.pairings import pairings
+from agentchat.worlds.real.trees import typical_wing
+
+RANGE_FACTOR = 5.0  # lift over drag, times the pusher's efficiency
+PUSHER_THRUST_SHARE = 0.55  # static, of the weight: enough for a brisk transition and a climb
+PUSHER_PITCH_RATIOS = (0.5, 0.9)
+TOP_OVER_CRUISE = 1.6
+
+
+def cruise_mps(mass_kg: Any, density: float) -> Any:
+    """On a typical wing."""
+    return 12.0 * mass_kg**0.17 * (SEA_LEVEL_DENSITY / density) ** 0.5
+
+
+class QuadplaneEstimate(StarEstimate):
+    def extras(self, index: int) -> dict[Field, Any]:
+        cells = int(self.shared.tables.pack["cells"][self.picks["pack"][index]])
+        return super().extras(index) | self.shared.equip_wing(float(self.mass_kg[index]), cells)
+
+    @cached_property
+    def span_mm(self) -> np.ndarray:
+        return typical_wing(1.0)[0] * self.mass_kg**0.315
+
+    @cached_property
+    def wheelbase_mm(self) -> np.ndarray:
+        return 2 * self._pairing("reach_mm") + self.span_mm / 4
+
+    @cached_property
+    def _drag_speed_mps(self) -> np.ndarray:
+        return 1.3 * self._cruise_mps  # on its rotors, with the wing tilted into the wind
+
+    @cached_property
+    def _cruise_mps(self) -> np.ndarray:
+        return cruise_mps(self.mass_kg, self.conditions.density)
+
+    @cached_property
+    def max_speed_mps(self) -> np.ndarray:
+        return np.maximum(TOP_OVER_CRUISE * self._cruise_mps - self.conditions.wind_mps, 0.1)
+
+    def _one_way_m(self, headwind_mps: float) -> np.ndarray:
+        speed_mps = self._cruise_mps + max(headwind_mps, 0) / 2
+        power_w = self.mass_kg * (GRAVITY_MPS2 / RANGE_FACTOR) * speed_mps * (speed_mps / self._cruise_mps)
+        left = np.maximum(1 - VERTICAL_S / (self.hover_time_s + 1e-3), 0.01)
+        return left * self._time_s(power_w) * np.maximum(speed_mps - headwind_mps, 0.1)
+
+
+def wing_for(mass_kg: float) -> dict[Field, Any]:
+    span_mm, chord_mm = typical_wing(mass_kg)
+    return {PLANE_SPAN: float(span_mm), PLANE_CHORD: float(chord_mm)}
+
+
+class Pushers:
+    def __init__(self, world: World, barred: Mapping[str, frozenset[str]], density: float) -> None:
+        motors, propellers = (
+            [p for p in world.catalogue.of(kind).values() if p.name not in barred.get(kind, ())]
+            for kind in PUSHER_FIELDS
+        )
+        low, high = PUSHER_PITCH_RATIOS
+        coarse = [p for p in propellers if low <= p.pitch_mm / p.diameter_mm <= high and p.source != "named"]
+        self.motors, self.propellers = tuple(motors), tuple(coarse or propellers)
+        self.fit, self.density = load_fit(world.folder), density
+
+    def suiting(self, mass_kg: float, cells: int) -> dict[Field, Any]:
+        """Light, with the thrust for this mass, and the pitch to go well past its cruise."""
+        found = pairings(self.fit, self.motors, self.propellers, (cells,), self.density)
+        numbers = found.numbers
+        thrust_n = np.minimum(numbers["free_thrust_n"], numbers["limit_thrust_n"])
+        full_rps = numbers["base_rps"] * np.sqrt(thrust_n / numbers["base_thrust_n"])
+        end_mps = full_rps * numbers["diameter_m"] * numbers["zero_thrust_advance"]
+        motor_kg = np.array([motor.mass_kg for motor in self.motors])[found.motor]
+        misfit = np.abs(np.log(thrust_n / (PUSHER_THRUST_SHARE * mass_kg * GRAVITY_MPS2)))
+        misfit += 1.5 * np.abs(np.log(end_mps / (2.1 * cruise_mps(mass_kg, self.density))))
+        misfit += 10 * motor_kg / mass_kg + 2 * np.maximum(
+            numbers["sized_current_a"] / numbers["max_current_a"] - 1, 0
+        )
+        best = int(misfit.argmin())
+        names = (self.motors[found.motor[best]].name, self.propellers[found.propeller[best]].name)
+        return dict(zip(PUSHER_FIELDS.values(), names, strict=True))
