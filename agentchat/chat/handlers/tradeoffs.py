@@ -1,17 +1,18 @@
 """The best designs along a trade between two figures, numbered to pick from."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from agentchat.chat import phrasing
+from agentchat.chat import phrasing, tables
 from agentchat.chat.handlers.context import Context
 from agentchat.chat.handlers.presenting import say_assumed, show_proposal
 from agentchat.chat.handlers.settings import switch_world
-from agentchat.chat.tables import figure_axis, figure_cell, plot, table
-from agentchat.chat.turn import Design
+from agentchat.chat.turn import Design, Plot, Table
 from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURES
 from agentchat.designer.request import Request
+from agentchat.flight.result import Result
 
 ALSO_LISTED = ("mass_kg", "hover_time_s", "cost_usd", "propellers", "wheelbase_mm")
 
@@ -34,6 +35,23 @@ def explore_tradeoff(context: Context, arguments: dict[str, Any]) -> None:
     say_assumed(context, *designs)
 
 
+def front_study(results: Mapping[int, Result], between: Sequence[str]) -> tuple[Plot, Table]:
+    """`results` are by their designs' numbers."""
+    names = list(dict.fromkeys([*between, *ALSO_LISTED]))
+    rows: list[list[tables.Cell]] = [
+        [str(number), *(tables.figure_cell(name, result.scores[name]) for name in names)]
+        for number, result in results.items()
+    ]
+    title = " against ".join(FIGURES[name].label for name in between).capitalize()
+    x, y = (
+        tables.figure_axis(name, [result.scores[name] for result in results.values()]) for name in between
+    )
+    return (
+        tables.plot(x, y, "scatter", [str(number) for number in results]),
+        tables.table(title, ["design", *(FIGURES[name].label for name in names)], rows),
+    )
+
+
 def _request(context: Context, wishes: dict[str, Any], between: list[str]) -> Request:
     """What stands for the current design holds here too, unless the call brings requirements of its own."""
     old = context.conversation.current
@@ -47,15 +65,9 @@ def _request(context: Context, wishes: dict[str, Any], between: list[str]) -> Re
 
 
 def _show_front(context: Context, designs: list[Design], between: list[str]) -> None:
-    names = list(dict.fromkeys([*between, *ALSO_LISTED]))
-    rows = [
-        [str(design.number), *(figure_cell(name, design.result.scores[name]) for name in names)]
-        for design in designs
-    ]
-    title = " against ".join(FIGURES[name].label for name in between).capitalize()
-    context.step.tables.append(table(title, ["design", *(FIGURES[name].label for name in names)], rows))
-    x, y = (figure_axis(name, [design.result.scores[name] for design in designs]) for name in between)
-    context.step.plots.append(plot(x, y, "scatter", [str(design.number) for design in designs]))
+    plot, table = front_study({design.number: design.result for design in designs}, between)
+    context.step.plots.append(plot)
+    context.step.tables.append(table)
     context.step.cited += designs
 
     first, last = designs[0], designs[-1]
