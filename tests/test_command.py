@@ -2,15 +2,22 @@
 
 import gzip
 import json
+import os
+import re
 import signal
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 from agentchat import machine
 from agentchat.cli.main import COMMANDS, main
+from agentchat.locations import PACKAGE
 
 AGENTCHAT = [sys.executable, "-m", "agentchat"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -52,7 +59,12 @@ def test_a_closed_pipe_is_quiet(labelled_file):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "unwanted"), [(["--help"], {"numpy", "rich"}), (["evaluate", "-"], {"torch", "textual"})]
+    ("arguments", "unwanted"),
+    [
+        (["--help"], {"numpy", "rich", "mcp"}),
+        (["evaluate", "-"], {"torch", "textual"}),
+        (["check", "--propellers", "4", "--propeller", "1045", "--battery", "4S"], {"torch", "llama_cpp"}),
+    ],
 )
 def test_quick_commands_import_nothing_slow(arguments, unwanted, hexacopter):
     command = [sys.executable, "-X", "importtime", "-m", "agentchat", *arguments]
@@ -80,6 +92,11 @@ def test_the_shell_completes_commands(monkeypatch):
     ("arguments", "words"),
     [
         (["generate", "--hover", "20m"], "must be a time"),
+        (["generate", "--world", "mars"], "aircraftverse"),
+        (["tradeoff", "mass", "mass_kg"], "twice"),
+        (["tradeoff", "mass", "beauty"], "hover_time_s"),
+        (["check", "--propellers", "4", "--propeller", "1045"], "--battery"),
+        (["evaluate", "-", "--fit", "."], "not a flight model"),
         (["generate", "--motor", "MN9999"], "Nearest"),
         (["generate", "--propellers", "4.5"], "whole number"),
         (["generate", "--count", "5000"], "at most"),
@@ -87,7 +104,6 @@ def test_the_shell_completes_commands(monkeypatch):
         (["evaluate", "-", "--payload", "-1"], "negative"),
         (["evaluate", "-", "--payload", "1e9"], "payload must be"),
         (["evaluate", "-", "--altitude", "90km"], "altitude must be"),
-        (["evaluate", "-", "--engine", "agent", "--payload", "1"], "knows nothing of payload"),
         ([], "needs a terminal"),
     ],
 )
@@ -100,6 +116,41 @@ def test_names_are_printed_as_typed_with_control_codes_inert(hexacopter, write, 
     outcome = run("evaluate", write(hexacopter, "[b +\x1b[2J.json"), tree_file, "[/].json")
     assert "[b +\\x1b[2J.json" in outcome.out and "[/].json" in outcome.err
     assert "\x1b" not in outcome.out
+
+
+def test_output_in_a_narrow_encoding_uses_lookalikes(tree_file):
+    command = [
+        *AGENTCHAT,
+        "ask",
+        "--design",
+        tree_file,
+        "/evaluate temperature=30",
+        "/sweep payload",
+        "/help",
+    ]
+    done = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True)
+    text = done.stdout.decode("cp1252")
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert "+ flies" in text.lower() and "30 °C" in text and not re.search(r"\?\?|\s\?\s", text)
+
+
+def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
+    monkeypatch.setattr(machine, "allowed_cpus", lambda: 128)
+    monkeypatch.setattr(machine, "sys", SimpleNamespace(platform="win32"))
+    assert machine.worker_count() == 61
+
+
+def test_every_library_that_is_imported_is_declared():
+    def normal(name):
+        return re.match(r"[\w-]+", name)[0].lower().replace("_", "-")
+
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
+    declared, providers = set(map(normal, project["dependencies"])), packages_distributions()
+    source = "\n".join(path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py"))
+    imported = set(re.findall(r"^ *(?:import|from(?= [\w.]+ import)) (\w+)", source, re.MULTILINE))
+    libraries = imported - sys.stdlib_module_names - {"agentchat"}
+    assert "numpy" in libraries
+    assert [name for name in libraries if not declared & set(map(normal, providers[name]))] == []
 
 
 def test_threads_follow_a_containers_cpu_quota(monkeypatch, write):
