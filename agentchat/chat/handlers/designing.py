@@ -126,10 +126,10 @@ def _say_nothing_to_fix(context: Context, design: Design, arguments: dict[str, A
         context.say(f"Design {design.number} is already in {phrasing.WORLD_WORDS[design.result.world]}.")
         return
     asked = design.request.describe()
-    meets = f" and meets what you asked for ({listed(asked)})" if asked else ""
+    merits = ["flies", "is sound", *([f"meets what you asked for ({listed(asked)})"] if asked else [])]
     context.say(
-        f"There is nothing to fix: by {phrasing.ESTIMATE}, design {design.number} "
-        f"already flies, is sound{meets}. Tell me what you would like more or less of."
+        f"There is nothing to fix: by {phrasing.ESTIMATE}, design {design.number} already {listed(merits)}. "
+        "Tell me what you would like more or less of."
     )
     say_basis(context, design)
 

@@ -60,7 +60,10 @@ def recall_what_if(context: Context, design: Design) -> None:
 
 
 def say_assumed(context: Context, *designs: Design) -> None:
-    context.say(assumed_line([design.result for design in designs]))
+    """Once in a turn, unless it changes."""
+    line = assumed_line([design.result for design in designs])
+    if line not in context.turn.reply:
+        context.say(line)
 
 
 def say_basis(context: Context, *designs: Design) -> None:

@@ -57,33 +57,38 @@ def explain_choice(context: Context, design: Design) -> None:
 
     result, world = design.result, context.world_of(design)
     kinds = _named(context, {kind: KIND_WORDS[kind] for kind in PART_KINDS}) or list(PART_KINDS)
+    context.say(_how_chosen(design, kinds))
     rows: list[list[Cell]] = []
     for kind in kinds:
         present, *others = runners_up(world, design.request, result.design, kind)
         for option in (present, *others):
             figures = [figure_cell(name, option.result.scores[name]) for name in COMPARED_FIGURES]
             rows.append([option.part.label, *figures, option.drawback or f"the {kind} now"])
-        context.say(_why(design, present, others))
+        context.say(_against_runner_up(present, others))
     columns = ["part", *(FIGURES[name].label for name in COMPARED_FIGURES), "against it"]
     context.step.tables.append(
         table(f"The runners-up for design {design.number}, by estimate", columns, rows)
     )
 
 
-def _why(design: Design, present: "RunnerUp", others: list["RunnerUp"]) -> str:
-    part, asked = present.part, design.request.describe()
-    if design.origin in (BUILT, PASTED) or len(design.request.parts.get(part.kind, ())) == 1:
-        opening = f"The {part.label} {part.kind} came with your request."
-    else:
-        opening = (
-            f"I chose the {part.label} {part.kind} for {listed(asked) if asked else 'a light, sound design'}."
-        )
+def _against_runner_up(present: "RunnerUp", others: list["RunnerUp"]) -> str:
+    name = f"the {present.part.label} {present.part.kind}"
     if not others:
-        return f"{opening} I know of no other that suits the rest."
+        return f"I know of nothing else that could take the place of {name}."
     rival = others[0]
     effects = changes.figure_changes(present.result.scores, rival.result.scores, COMPARED_FIGURES)
     effect = f" ({'; '.join(effects)})" if effects else ""
-    return f"{opening} The runner-up is the {rival.part.label}{effect}. Against it: {rival.drawback}."
+    return f"The runner-up to {name} is the {rival.part.label}{effect}. Against it: {rival.drawback}."
+
+
+def _how_chosen(design: Design, kinds: list[str]) -> str:
+    if design.origin in (BUILT, PASTED):
+        return f"Design {design.number} is your own, so I did not choose its {listed(kinds)}."
+    if named := [kind for kind in kinds if kind in design.request.parts]:
+        return f"You named the {listed(named)} of design {design.number}."
+    asked = design.request.describe()
+    meeting = f" that meets your {listed(asked)}" if asked else ""
+    return f"I look for the parts that make a light, sound design{meeting}."
 
 
 def _named(context: Context, words: dict[str, str]) -> list[str]:
