@@ -24,7 +24,13 @@ def fit_real(data: Path, out: Path, overwrite: bool) -> None:
     with replacing(out, "fit-real", overwrite) as folder, common.progress_bar() as progress:
         scores = refit(data, folder, progress)
     rows = [
-        [s.what, f"{s.count:,}", f"{s.median_error:.1%}", f"{s.median_bias:+.1%}", f"{s.inside_interval:.0%}"]
+        [
+            s.what,
+            f"{s.points:,}",
+            f"{s.median_error:.1%}",
+            f"{s.median_bias:+.1%}",
+            f"{s.inside_interval:.0%}",
+        ]
         for s in scores
     ]
     columns = ["", "points", "median error", "bias", "in 80% interval"]

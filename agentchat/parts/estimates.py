@@ -17,7 +17,7 @@ SOURCES = ("named", "standard", "own", "described", "guessed")
 def part_from_columns(kind: str, columns: Mapping[str, Any], source: str = "described") -> Any:
     """The part with exactly these values, and typical ones for the rest."""
     given = checked(kind, columns)
-    part = {"motor": _motor, "propeller": _propeller, "battery": _battery}[kind](given)
+    part: Any = {"motor": _motor, "propeller": _propeller, "battery": _battery}[kind](given)
     # An estimate for a very odd part must still be a value that a saved tree can hold.
     ranges = RANGES[kind].items()
     part = part._replace(**{c: min(max(getattr(part, c), least), most) for c, (least, most) in ranges})

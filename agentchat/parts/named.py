@@ -61,10 +61,10 @@ def _motor(motor: Motor) -> Motor:
     in_name = STATOR_IN_NAME.search(motor.name)
     can_diameter_mm = RIGHT_NUMBERS.get(motor.name, {}).get("can_diameter_mm", motor.can_diameter_mm)
     if in_name and Stator.from_code(in_name[1]).diameter_mm > can_diameter_mm / 2:
-        stator, assumed = in_name[1], ()
+        stator, assumed = in_name[1], []
     else:
         diameter_mm = can_diameter_mm - 7
-        stator, assumed = Stator(diameter_mm, min(motor.can_length_mm, diameter_mm - 1)).code, ("stator",)
+        stator, assumed = Stator(diameter_mm, min(motor.can_length_mm, diameter_mm - 1)).code, ["stator"]
     price_usd = rounded(1.15 * (motor.mass_kg * 1000) ** 0.866, 2)  # these makers cost more than most
     return motor._replace(
         label=_label(motor), stator=stator, price_usd=price_usd, assumed=(*assumed, "price_usd")

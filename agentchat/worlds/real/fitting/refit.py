@@ -21,7 +21,7 @@ class Score(NamedTuple):
     """Errors are of predicted over measured, on motors or aircraft that the fit did not see."""
 
     what: str
-    count: int
+    points: int
     median_error: float
     median_bias: float
     inside_interval: float  # the share that lie inside the 80% interval
@@ -77,7 +77,7 @@ def refit(data: Path, out: Path, progress: Progress) -> list[Score]:
         scores.append(rotor_score(f"full thrust{note}", result.thrust, every, every))
     scores.append(_score("aircraft's hover power", airframe.held_out[~is_digitised], whole))
     scores.append(_score("the same, read off plots", airframe.held_out[is_digitised], whole))
-    return [score for score in scores if score.count]
+    return [score for score in scores if score.points]
 
 
 def _deviation(errors: Floats) -> float:

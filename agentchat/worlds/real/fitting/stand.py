@@ -73,7 +73,7 @@ class Stand:
             indexes.append(pairs.setdefault(pair, len(pairs)))
             most_thrust_n[point.sweep] = max(most_thrust_n[point.sweep], point.thrust_n)
         shares = np.array([point.thrust_n / most_thrust_n[point.sweep] for point in points])
-        table = np.rec.fromrecords([point._replace(stator="") for point in points], names=Point._fields)
+        table = np.rec.fromrecords(points, names=Point._fields)  # type: ignore[call-overload]
         return cls(
             table, list(pairs), np.array(indexes), (HOVER_BAND[0] <= shares) & (shares <= HOVER_BAND[1])
         )
