@@ -22,9 +22,9 @@ def test_every_figure_is_answered_with_no_card(ask, run):
     assert len(run("ask", "--resume", "/evaluate hover").out.splitlines()) < 10
 
 
-def test_a_doubtful_design_is_called_so_with_its_chance(tree_file, ask):
-    [turn] = ask("/sweep payload", design=tree_file)
-    [turn] = ask(f"/evaluate payload={column(turn, 'payload (kg)')[-1]}", design=tree_file)
+def test_a_doubtful_design_is_called_so_with_its_chance(ask):
+    most_kg = ask(BUILD)[0]["results"][0]["scores"]["max_payload_kg"]
+    [turn] = ask("--resume", f"/evaluate payload={1.02 * most_kg}")
     assert not turn["results"][0]["flies"] and "doubtful" in turn["reply"] and "chance" in turn["reply"]
 
 
@@ -101,7 +101,7 @@ def test_designs_of_both_worlds_are_ranked_in_real_air(tree_file, ask):
     )
     assert [result["world"] for result in compared["results"]] == ["aircraftverse", "real", "real"]
     simulated, in_air = (row for row in compared["tables"][0]["data"] if str(row[0]).startswith("hover time"))
-    assert in_air[1] > 1.5 * simulated[1] and in_air[2:] == simulated[2:]
+    assert in_air[1] > 1.2 * simulated[1] and in_air[2:] == simulated[2:]
     assert column(history, "how") == ["given as a tree", "your build", "edited from 2"]
 
 

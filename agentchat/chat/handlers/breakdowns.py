@@ -1,7 +1,7 @@
 """A design taken apart: its mass, its rotors, its parts list and its balance."""
 
 import statistics
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from agentchat.chat import phrasing
 from agentchat.chat.handlers.context import Context
@@ -17,16 +17,15 @@ CENTRED_MM = 2  # nearer than this is on the centre
 
 def explain_mass(context: Context, design: Design) -> None:
     result, total_kg = design.result, design.result.scores["mass_kg"]
-    masses = Counter({item: kg for item, kg in result.masses.items() if kg})
+    masses = defaultdict(float, {item: kg for item, kg in result.masses.items() if kg})
     if not masses:
         for part in context.flight_of(design).assembly.parts:
             masses[part.kind] += part.mass_kg
-    rows: list[list[Cell]] = [
-        [item, Amount(kg, "kg"), Amount(kg / total_kg, "%")] for item, kg in masses.most_common()
-    ]
+    items = sorted(masses.items(), key=lambda item: -item[1])
+    rows: list[list[Cell]] = [[item, Amount(kg, "kg"), Amount(kg / total_kg, "%")] for item, kg in items]
     rows.append(["total", Amount(total_kg, "kg"), Amount(1, "%")])
     context.step.tables.append(table(f"The mass of design {design.number}", ["item", "mass", "share"], rows))
-    largest = [f"{item} {written(kg, 'kg')} ({kg / total_kg:.0%})" for item, kg in masses.most_common(3)]
+    largest = [f"{item} {written(kg, 'kg')} ({kg / total_kg:.0%})" for item, kg in items[:3]]
     context.say(
         f"Design {design.number} weighs {show('mass_kg', total_kg)} at take-off. "
         f"The largest items, by estimate, are {listed(largest)}."

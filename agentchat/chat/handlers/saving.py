@@ -46,7 +46,8 @@ def _latest_table(context: Context) -> tuple[bytes, str]:
         raise AgentchatError("There is no table to save yet. Sweeps, comparisons and trade-offs make one.")
     from agentchat.exports import table_csv
 
-    columns, *rows = table.data or [table.columns, *table.rows]
+    lines: list[Any] = table.data or [table.columns, *table.rows]
+    columns, *rows = lines
     return table_csv(columns, rows), f"the table “{table.title}”" if table.title else "the latest table"
 
 

@@ -82,11 +82,13 @@ def _show_conditions(context: Context, design: Design, over: str, trials: list["
         )
 
 
+def _sound_and_longest_first(trial: "Trial") -> tuple[bool, int, float]:
+    return not trial.result.flies, len(trial.result.faults), -trial.result.scores["hover_time_s"]
+
+
 def _show_parts(context: Context, design: Design, kind: str, trials: list["Trial"]) -> None:
     present = parts_used(design.result.design, kind)
-    ranked: list[tuple[Any, Result]] = sorted(
-        trials, key=lambda t: (not t.result.flies, len(t.result.faults), -t.result.scores["hover_time_s"])
-    )
+    ranked: list[tuple[Any, Result]] = [*sorted(trials, key=_sound_and_longest_first)]
     rows: list[tuple[Cell, Result]] = []
     for rank, (part, result) in enumerate(ranked):
         if part.name in present:
