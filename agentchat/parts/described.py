@@ -1,5 +1,6 @@
 """A part that no catalogue has, made from the words that describe it."""
 
+import re
 from typing import Any
 
 from agentchat.errors import AgentchatError
@@ -25,6 +26,8 @@ def missing_columns(kind: str, said: Description) -> list[str]:
 
 
 def described_part(kind: str, said: Description, words: str) -> Any:
+    if kind == "battery":
+        _refuse_other_batteries(said, words)
     if missing := missing_columns(kind, said):
         needed = " and ".join(COLUMN_WORDS[column] for column in missing)
         raise AgentchatError(
@@ -43,6 +46,16 @@ def described_part(kind: str, said: Description, words: str) -> Any:
         raise AgentchatError(f'No known {kind} matches "{words}", and a typical one of that size would not.')
     typical = {"blades", "chemistry", "mass_kg", "discharge_rating_c"} - said.columns.keys()
     return part._replace(assumed=tuple(c for c in COLUMNS[kind] if c in part.assumed or c in typical))
+
+
+def _refuse_other_batteries(said: Description, words: str) -> None:
+    """Words that are left over would otherwise pass for a maker's name, and the pack for one LiPo."""
+    if re.search(r"\b(?:li-?fe|lfp\b|ni-?mh|ni-?cd|lead|sla\b|alkaline)", said.rest):
+        raise AgentchatError(f'I can model LiPo, LiHV and Li-ion batteries, but not "{words}".')
+    if re.search(r"\b(?:\d\s*x(?![a-z])|x\s*\d\b|two\b|three\b|four\b)", said.rest):
+        raise AgentchatError(
+            f'"{words}" is several packs. Describe one, and give the number of batteries apart.'
+        )
 
 
 def _columns(kind: str, said: Description) -> dict[str, Any]:

@@ -52,9 +52,9 @@ def take_limits(text: str) -> tuple[str, list[Limit]]:
     for match in RANGE.finditer(text):
         attribute, size = LIMITED[match[4].replace("inches", "inch")]
         least, most = float(match[1]) * size, float(match[3]) * size
-        # "2212-920kv" and "2205-2300kv" are a stator and its KV, and "3-6S" is a motor's rating.
+        # "2212-920kv" and "2205-2300kv" are a stator and its KV, and "3-6S" and "50-100C" are ratings.
         is_size = attribute == "kv_rpm_per_v" and match[2] == "-" and least % 50 != 0
-        if least < most and not is_size and attribute != "cells":
+        if least < most and not is_size and attribute not in ("cells", "discharge_rating_c"):
             limits.append(Limit(attribute, least, most))
             text = text.replace(match[0], " ", 1)
     while limit := LIMIT.search(text):

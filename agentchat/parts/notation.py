@@ -126,9 +126,11 @@ def describe(kind: str, words: str) -> Description:
 
 
 def _read_motor(said: Description) -> None:
-    # KV may stand before its number or after it. Between two numbers, "2216 KV 920" has the stator first.
+    # KV may stand before its number or after it. In "2216 KV 1100" and "1100 KV 2216", it is the rounder one.
     said.rest = re.sub(r"(?<=[a-z\d])(?=kv\d)", " ", said.rest)
-    if re.search(r"\d{4}\S*\s+kv\s+\d{2,3}\b|\bkv\d", said.rest) or not re.search(r"\d\s*kv\b", said.rest):
+    said.rest = re.sub(r"(?<![\d.])(\d\d)-(\d\d)(?![\d.s])", r"\1\2", said.rest)  # "28-30"
+    has_stator_first = re.search(r"\d{4}\S*\s+kv\s+(\d{2,3}|\d+[05]0)\b", said.rest)
+    if has_stator_first or re.search(r"\bkv\d", said.rest) or not re.search(r"\d\s*kv\b", said.rest):
         said.take_column("kv_rpm_per_v", r"\bkv\s*(\d+)")
     said.take_column("kv_rpm_per_v", NUMBER + r"\s*(?:kv\b|rpm/v)")
     said.take_column("resistance_ohm", NUMBER + r"\s*(?:m|milli)(?:ohms?|ω)", 0.001)
@@ -155,6 +157,8 @@ def _read_motor(said: Description) -> None:
 def _read_propeller(said: Description) -> None:
     if blades := said.take(rf"\b(\d|{'|'.join(BLADE_WORDS)})[\s-]*blade[ds]?\b"):
         said.state("blades", BLADE_WORDS.get(blades[1]) or int(blades[1]))
+    elif said.take(r"\b(?:tri|triple)\b"):
+        said.state("blades", 3)
     unit = rf"\s*({INCHES}|mm)?"
     size = (
         rf"(?<![\d.])(\d+(?:\.\d+)?){unit}\s*(?:x|by)\s*(\d+(?:\.\d+)?){unit}(?:\s*x\s*(\d)(?!\d))?([a-z]*)"
@@ -200,13 +204,14 @@ def _read_battery(said: Description) -> None:
         if said.take(pattern):
             said.columns.setdefault("chemistry", chemistry)
     said.take_column("capacity_mah", NUMBER + r"\s*mah?\b")
-    said.take_column("capacity_mah", NUMBER + r"\s*ah\b", 1000)
+    said.take_column("capacity_mah", NUMBER + r"\s*(?:ah|k(?:\s*mah)?)\b", 1000)
     if cell := said.take(rf"(?<![a-z\d])({'|'.join(LI_ION_CELLS).lower()})s?\b"):
         said.cell = cell[1].upper()
         said.columns.setdefault("chemistry", "li-ion")
         said.take(r"\b(?:21700|18650)\b")
     said.take_column("cells", CELLS)
-    said.take_column("discharge_rating_c", NUMBER + r"\s*c\b")
+    # In "50-100C", the second is for bursts.
+    said.take_column("discharge_rating_c", NUMBER + r"\s*(?:c?\s*[-/]\s*\d+\s*)?c\b")
     if parallel := said.take(r"(?<![\w.])([1-9]\d?)p\b"):
         said.parallel = int(parallel[1])
     if volts := said.take(NUMBER + r"\s*v(?:olts?)?\b"):
@@ -230,6 +235,8 @@ def _read_voltage(said: Description, volts: float) -> None:
         said.state("voltage_v", volts)
     if chemistry in ("lihv", "li-ion") and off_by < 0.01:
         said.columns.setdefault("chemistry", chemistry)
+    elif cell_v > 4.2:
+        said.columns.setdefault("chemistry", "lihv")
 
 
 READERS = {"motor": _read_motor, "propeller": _read_propeller, "battery": _read_battery}
