@@ -5,9 +5,9 @@ from typing import Any
 
 from agentchat.errors import AgentchatError
 from agentchat.parts.columns import LONGEST_NAME, ColumnError
+from agentchat.parts.description import Description
 from agentchat.parts.estimates import part_from_columns
 from agentchat.parts.limits import within
-from agentchat.parts.notation import Description
 from agentchat.parts.records import COLUMNS, REQUIRED
 from agentchat.parts.scaling import CELL_VOLTS, LI_ION_CELLS, blades
 from agentchat.parts.standard import li_ion_columns
@@ -27,7 +27,7 @@ def missing_columns(kind: str, said: Description) -> list[str]:
 
 def described_part(kind: str, said: Description, words: str) -> Any:
     if kind == "battery":
-        _refuse_other_batteries(said, words)
+        _refuse_other_batteries(said)
     if missing := missing_columns(kind, said):
         needed = " and ".join(COLUMN_WORDS[column] for column in missing)
         raise AgentchatError(
@@ -48,14 +48,12 @@ def described_part(kind: str, said: Description, words: str) -> Any:
     return part._replace(assumed=tuple(c for c in COLUMNS[kind] if c in part.assumed or c in typical))
 
 
-def _refuse_other_batteries(said: Description, words: str) -> None:
+def _refuse_other_batteries(said: Description) -> None:
     """Words that are left over would otherwise pass for a maker's name, and the pack for one LiPo."""
     if re.search(r"\b(?:li-?fe|lfp\b|ni-?mh|ni-?cd|lead|sla\b|alkaline)", said.rest):
-        raise AgentchatError(f'I can model LiPo, LiHV and Li-ion batteries, but not "{words}".')
+        raise AgentchatError("I can model only LiPo, LiHV and Li-ion batteries.")
     if re.search(r"\b(?:\d\s*x(?![a-z])|x\s*\d\b|two\b|three\b|four\b)", said.rest):
-        raise AgentchatError(
-            f'"{words}" is several packs. Describe one, and give the number of batteries apart.'
-        )
+        raise AgentchatError("That is several packs. Describe one, and give the number of batteries apart.")
 
 
 def _columns(kind: str, said: Description) -> dict[str, Any]:

@@ -8,9 +8,10 @@ from typing import Any
 from agentchat.errors import AgentchatError
 from agentchat.parts.catalogue import Catalogue
 from agentchat.parts.described import described_part, missing_columns
+from agentchat.parts.description import KIND_WORDS, spelling, without_kind
 from agentchat.parts.estimates import part_from_columns
 from agentchat.parts.matching import SIZES, distance, most_typical_first, with_names, with_numbers
-from agentchat.parts.notation import KIND_WORDS, SUPERLATIVES, describe, spelling, without_kind
+from agentchat.parts.notation import SUPERLATIVES, describe
 from agentchat.parts.records import PART_KINDS
 
 Words = str | Mapping[str, Any]  # what a user calls a part, or its columns

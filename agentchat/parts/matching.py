@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from agentchat.parts import scaling
+from agentchat.parts.description import Description, spelling
 from agentchat.parts.limits import within
-from agentchat.parts.notation import Description, spelling
 from agentchat.parts.records import MM_PER_INCH, Battery, Motor, Part, Propeller
 
 SOURCE_ORDER = ("own", "described", "standard", "named", "guessed")
