@@ -1,7 +1,6 @@
-"""Every tool through the chat, the command and Python, at the usual size and at ten times it."""
+"""Every feature through the chat, the command and Python. It works in a data folder of its own."""
 
 import asyncio
-import json
 import os
 import pty
 import resource
@@ -12,68 +11,20 @@ import tempfile
 import time
 from pathlib import Path
 
-import agentchat
 from agentchat.chat.assistant import Assistant
-from agentchat.design.tree import replaced
+from agentchat.locations import cache_dir
 from agentchat.ui.app import ChatApp
-from benchmarks.measuring import command, row, sampled_trees, timed, write_lines
+from benchmarks.features import HEXACOPTER, Feature, features, filled
+from benchmarks.measuring import command, row, timed
 
-HOVER = {"hover_time_s": 240, "propellers": 6}
-
-
-def cases(folder: Path) -> list[tuple[str, str | None, list, object]]:
-    """A name, the chat's message, the command's arguments (or none, for `ask`) and the Python call."""
-    [design] = agentchat.generate(HOVER, seed=0)
-    tree, masked = design.design, replaced(design.design, [(("fuselageWithComponents",), "?")])
-    trees = list(sampled_trees(10))
-    one, ten = write_lines(folder / "one.json", [tree]), write_lines(folder / "ten.jsonl", trees)
-    fill_one, fill_ten = (write_lines(folder / f"fill{n}.jsonl", [masked] * n) for n in (1, 10))
-    generate = ["generate", "--hover", 240, "--propellers", 6]
-    return [
-        ("generate", "design a new hexacopter with 240 s hover", generate, lambda: agentchat.generate(HOVER)),
-        (
-            "generate × 10",
-            "/generate hover=240 propellers=6 count=10",
-            [*generate, "--count", 10],
-            lambda: agentchat.generate(HOVER, count=10),
-        ),
-        (
-            "evaluate × 10",
-            "\n".join(map(json.dumps, trees)),
-            ["evaluate", ten],
-            lambda: list(agentchat.evaluate_many(trees)),
-        ),
-        (
-            "evaluate",
-            f"will this fly? {json.dumps(tree)}",
-            ["evaluate", one],
-            lambda: agentchat.evaluate(tree),
-        ),
-        (
-            "fill × 10",
-            "\n".join([json.dumps(masked)] * 10),
-            ["fill", fill_ten],
-            lambda: [agentchat.fill(masked) for _ in range(10)],
-        ),
-        ("fill", json.dumps(masked), ["fill", fill_one], lambda: agentchat.fill(masked)),
-        ("refine", "make it lighter", [], lambda: agentchat.refine(tree, minimize="mass_kg")),
-        ("edit", "make the arms 2 cm longer", [], None),
-        ("sweep, 11 payloads", "sweep the payload", [], None),
-        ("sweep, every propeller", "try all the propellers", [], None),
-        ("compare", "compare the last two", None, None),
-        ("compare × 10", "/compare 1 2 3 4 5 6 7 8 9 10", None, None),
-        ("select", "go back to design 1", [], None),
-        ("undo", "undo", None, None),
-        ("lookup", "tell me about the AT3530", ["ask", "tell me about the AT3530"], None),
-        ("save as STL", "/save {folder}/{unique}.stl", [], None),
-        ("help", "what can you do?", ["ask", "what can you do?"], None),
-    ]
+RUNS = 2  # the faster is taken, which is the warm one
+LONG_CONVERSATION_TURNS = 200
 
 
 async def turn_s(pilot, message: str) -> float:
     """From Enter until the answer is on the screen."""
     started = time.perf_counter()
-    pilot.app.send(message)
+    pilot.app.send(filled(message))
     while pilot.app.running:
         await asyncio.sleep(0.005)
     drawn = asyncio.Event()
@@ -84,22 +35,24 @@ async def turn_s(pilot, message: str) -> float:
     return time.perf_counter() - started
 
 
-async def chat(messages: list[str], folder: Path) -> list[float]:
-    async with ChatApp(Assistant(seed=0)).run_test(size=(150, 45)) as pilot:
-        await turn_s(pilot, "design a quadcopter")
-        seconds = [
-            statistics.median([await turn_s(pilot, filled(m, folder)) for _ in range(3)]) for m in messages
-        ]
-        await turn_s(pilot, "/select 1")
-        long = [await turn_s(pilot, "will it fly?") for _ in range(500 - len(pilot.app.conversation.turns))]
-    early, late = statistics.median(long[:20]), statistics.median(long[-20:])
-    print(f"The same turn, early and at turn 500: {early:.2f} s, {late:.2f} s")
-    print(f"Peak memory of that chat: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
-    return seconds
-
-
-def filled(message: str, folder: Path) -> str:
-    return message.replace("{folder}", str(folder)).replace("{unique}", str(time.time_ns()))
+async def chat_s(messages: list[str], design: Path) -> dict[str, float]:
+    seconds: dict[str, list[float]] = {message: [] for message in messages}
+    async with ChatApp(Assistant(seed=0)).run_test(size=(120, 40)) as pilot:
+        await turn_s(pilot, design.read_text())
+        early = [await turn_s(pilot, "/evaluate hover") for _ in range(5)]
+        for message in messages:
+            for _ in range(RUNS):
+                if pilot.app.conversation.current.number != 1:
+                    await turn_s(pilot, "/select 1")
+                seconds[message].append(await turn_s(pilot, message))
+        print(f"Peak memory of the chat: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+        left = LONG_CONVERSATION_TURNS - len(pilot.app.conversation.turns)
+        late = [await turn_s(pilot, "/evaluate hover") for _ in range(left)][-5:]
+    print(
+        f"The same turn, early and at turn {LONG_CONVERSATION_TURNS}: "
+        f"{statistics.median(early):.2f} s, {statistics.median(late):.2f} s"
+    )
+    return {message: min(runs) for message, runs in seconds.items()}
 
 
 def first_frame_s() -> float:
@@ -108,37 +61,64 @@ def first_frame_s() -> float:
     with subprocess.Popen(
         [sys.executable, "-m", "agentchat"], stdin=theirs, stdout=theirs, stderr=theirs
     ) as process:
-        while b"hexacopter" not in seen:
+        while b"quad" not in seen:
             seen += os.read(ours, 65536)
         seconds = time.perf_counter() - started
         process.kill()
     return seconds
 
 
-def cold(arguments: list, message: str, folder: Path) -> str:
-    seconds, megabytes = command(
-        *(arguments or ["ask", "--design", folder / "one.json", filled(message, folder)])
+async def time_the_server() -> None:
+    from mcp import Client, StdioServerParameters  # late, to stay out of the chat's memory
+
+    server = StdioServerParameters(
+        command=sys.executable, args=["-m", "agentchat", "mcp"], env=dict(os.environ)
     )
-    return f"{seconds:.1f} s, {megabytes:.0f} MB"
+    require = {name: {"target": value} for name, value in HEXACOPTER.items()}
+    times = [time.perf_counter()]
+    async with Client(server) as client:
+        times.append(time.perf_counter())
+        for _ in range(2):
+            if (await client.call_tool("generate_design", {"require": require})).is_error:
+                raise SystemExit("the server failed")
+            times.append(time.perf_counter())
+    connect, first, second = (after - before for before, after in zip(times, times[1:], strict=False))
+    print(f"mcp: {connect:.2f} s to connect, {first:.2f} s for the first design, {second:.2f} s for the next")
+
+
+def cold(feature: Feature, design: Path) -> str:
+    if feature.command is None:
+        return ""
+    is_about_a_design = str(feature.message).startswith("/")
+    through_ask = ["ask", *(["--design", design] if is_about_a_design else []), feature.message]
+    cost = command(*map(filled, feature.command or through_ask))
+    return f"{cost.seconds:.2f} s ({cost.cpu_s:.2f} s of CPU), {cost.megabytes:.0f} MB"
+
+
+def use_own_home(folder: Path) -> None:
+    """The cache is shared, so that nothing is downloaded again."""
+    cache_dir().mkdir(parents=True, exist_ok=True)
+    (folder / "cache").symlink_to(cache_dir())
+    os.environ["AGENTCHAT_HOME"] = str(folder)
 
 
 def main() -> None:
-    """Set AGENTCHAT_HOME, or the conversations that this makes join your own."""
-    if "AGENTCHAT_HOME" not in os.environ:
-        raise SystemExit(main.__doc__)
-    print(f"--help: {command('--help', runs=5)[0]:.2f} s")
-    print(f"The chat's first frame: {statistics.median(first_frame_s() for _ in range(3)):.2f} s")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        found = cases(folder)
-        in_chat = asyncio.run(chat([message for _, message, _, _ in found], folder))
-        row("tool", "chat, warm", "command, cold", "Python, warm")
-        for (tool, message, arguments, call), seconds in zip(found, in_chat, strict=True):
+        use_own_home(folder)
+        found, design = features(folder), folder / "design.json"
+        print(f"--help: {command('--help', runs=5).seconds:.2f} s")
+        print(f"The chat's first frame: {statistics.median(first_frame_s() for _ in range(3)):.2f} s")
+        in_chat = asyncio.run(chat_s([feature.message for feature in found if feature.message], design))
+        asyncio.run(time_the_server())
+        row("feature", "chat, warm", "command, cold", "Python, warm")
+        for feature in found:
+            warm_s = min(timed(feature.call, runs=1) for _ in range(RUNS)) if feature.call else None
             row(
-                tool,
-                f"{seconds:.2f} s",
-                "" if arguments is None else cold(arguments, message, folder),
-                f"{timed(call):.3f} s" if call else "",
+                feature.name,
+                f"{in_chat[feature.message]:.2f} s" if feature.message else "",
+                cold(feature, design),
+                f"{warm_s:.3f} s" if warm_s else "",
             )
 
 

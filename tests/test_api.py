@@ -9,6 +9,7 @@ import pytest
 
 import agentchat
 from agentchat import AgentchatError
+from agentchat.locations import WEIGHTS
 
 QUAD = {"motor": "2216 920KV", "propeller": "1045", "battery": "4S 5000mAh"}
 CHECK = ["check", "--propellers", 4, *(word for kind in QUAD for word in (f"--{kind}", QUAD[kind]))]
@@ -117,7 +118,7 @@ def test_export_replaces_a_file_only_when_told_to(build, write, run):
 
 
 def test_a_refitted_model_is_used_through_its_option(tmp_path, run):
-    constants = json.loads((agentchat.locations.WEIGHTS / "real/constants.json").read_text())
+    constants = json.loads((WEIGHTS / "real/constants.json").read_text())
     constants["airframe_loss"] *= 1.2
     (tmp_path / "constants.json").write_text(json.dumps(constants))
     shipped, before, after = (
@@ -125,6 +126,7 @@ def test_a_refitted_model_is_used_through_its_option(tmp_path, run):
         for arguments in (CHECK, ["--fit", tmp_path, *CHECK], [*CHECK, "--fit", tmp_path])
     )
     assert before == after > 1.1 * shipped
+    assert "was not used" in run(*CHECK, "--fit", WEIGHTS / "flight", "--json").err
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,7 @@ def test_the_shell_completes_commands(monkeypatch):
         (["tradeoff", "mass", "beauty"], "hover_time_s"),
         (["check", "--propellers", "4", "--propeller", "1045"], "--battery"),
         (["evaluate", "-", "--fit", "."], "not a flight model"),
-        (["generate", "--motor", "MN9999"], "Nearest"),
+        (["generate", "--motor", "MN9999"], "No known motor"),
         (["generate", "--propellers", "4.5"], "whole number"),
         (["generate", "--count", "5000"], "at most"),
         (["generate", "--raw", "--maximize", "hover"], "cannot maximize"),
@@ -124,6 +124,7 @@ def test_output_in_a_narrow_encoding_uses_lookalikes(tree_file):
         "ask",
         "--design",
         tree_file,
+        "/evaluate",
         "/evaluate temperature=30",
         "/sweep payload",
         "/help",
@@ -131,7 +132,7 @@ def test_output_in_a_narrow_encoding_uses_lookalikes(tree_file):
     done = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True)
     text = done.stdout.decode("cp1252")
     assert (done.returncode, done.stderr) == (0, b"")
-    assert "+ flies" in text.lower() and "30 °C" in text and not re.search(r"\?\?|\s\?\s", text)
+    assert "flies" in text and "30 °C" in text and not re.search(r"\?\?|\s\?\s", text)
 
 
 def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
@@ -164,7 +165,7 @@ def test_a_damaged_cache_of_compiled_code_heals(tmp_path, monkeypatch):
     command = [
         sys.executable,
         "-c",
-        "from agentchat.flight import drag, pieces; import numpy; "
+        "from agentchat.flight import pieces; from agentchat.worlds.aircraftverse import drag; import numpy; "
         "drag.sum_drag(pieces.PIECE.zeros(0), numpy.zeros(drag.SUMS_SHAPE))",
     ]
     subprocess.run(command, check=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, TypedDict
 
 from agentchat.design.conditions import CONDITIONS
+from agentchat.design.figures import FIGURES
 from agentchat.errors import AgentchatError
 
 Location = str | os.PathLike[str]
@@ -48,12 +49,21 @@ def call_arguments(tool: str, require: Requirements | None = None, **others: Any
         arguments["require"] = {
             name: bound if isinstance(bound, dict) else {"target": bound} for name, bound in bounds.items()
         }
+    _check_figure_names(arguments)
     checked = dict(arguments)
     if isinstance(parts := arguments.get("parts"), dict):
         # The schemas know only words. A part's columns are checked when it is made.
         checked["parts"] = {kind: kind if isinstance(part, dict) else part for kind, part in parts.items()}
     validate(Call(tool, checked))
     return arguments
+
+
+def _check_figure_names(arguments: Mapping[str, Any]) -> None:
+    """The chat's own message would list the figures in words, which a program cannot use."""
+    for key in ("require", "scale", "change"):
+        if isinstance(by_figure := arguments.get(key), dict):
+            for name in by_figure.keys() - FIGURES:
+                raise AgentchatError(f"there is no figure {name}; the figures are {', '.join(FIGURES)}")
 
 
 def plain(value: Any) -> Any:

@@ -171,6 +171,13 @@ def engine_for(engine: str | None, model: Path | None) -> str:
     return engine or ("agent" if model else "flight")
 
 
+def warn_if_unused(fit: Path | None, world: str) -> None:
+    from agentchat.worlds import world_named
+
+    if fit and world_named(world, fit).folder != fit:
+        complain(f"{fit} was not used: it is not a fit of the {world} world, which this design is in")
+
+
 def exit_if_unmet(results: "list[Result]") -> None:
     if not results or any(result.unmet or result.faults for result in results):
         sys.exit(EXIT_UNMET)

@@ -6,9 +6,18 @@ import sys
 import unicodedata
 
 LOOKALIKES = {"✓": "+", "✗": "x", "⚠": "!", "≥": ">=", "≤": "<=", "≈": "~", "→": "->", "−": "-", "–": "-"}
-LOOKALIKES |= {"×": "x", "·": "-", "•": "*", "°": "", "Ω": "ohm", "\u2800": " "}
+LOOKALIKES |= {"×": "x", "·": "-", "•": "*", "°": "", "↑": "^", "↓": "v", "◆": "*", "Ω": "ohm", "\u2800": " "}
 # By words in a character's Unicode name; the first that fits is taken.
-KINDS = {" AND ": "+", "HORIZONTAL": "-", "VERTICAL": "|", "BRAILLE": ".", "BLOCK": "#", "CIRCLE": "o"}
+KINDS = {
+    " AND ": "+",
+    "HORIZONTAL": "-",
+    "VERTICAL": "|",
+    "BRAILLE": ".",
+    "BLOCK": "#",
+    "CIRCLE": "o",
+    "SQUARE": "#",
+}
+KINDS |= {"QUOTATION": "'", "BOX": "-", "HYPHEN": "-"}
 
 
 def allow_any_encoding() -> None:

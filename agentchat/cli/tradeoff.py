@@ -4,7 +4,6 @@ import click
 
 from agentchat.cli import common
 from agentchat.cli.generate import FigureName, model_options, models_in, request_in, request_options
-from agentchat.design.figures import FIGURES, show
 
 if TYPE_CHECKING:
     from agentchat.flight.result import Result
@@ -32,16 +31,24 @@ def tradeoff(first: str, second: str, as_json: bool, **options: Any) -> None:
         results = designing.tradeoff(
             first, second, **request_in(options), **models_in(options), progress=progress
         )
+    common.warn_if_unused(options["fit"], results[0].world)
     if as_json:
         for result in results:
             common.print_json(result.to_json())
     else:
-        _print(results, first, second)
+        _print(results, (first, second))
     common.exit_if_unmet(results)
 
 
-def _print(results: list["Result"], first: str, second: str) -> None:
-    names = list(dict.fromkeys([first, second, "propellers", "mass_kg", "span_mm"]))
-    for number, result in enumerate(results, 1):
-        figures = ", ".join(f"{FIGURES[name].label} {show(name, result.scores[name])}" for name in names)
-        common.tell(f"{number}: {figures}")
+def _print(results: list["Result"], between: tuple[str, str]) -> None:
+    from agentchat.chat.handlers.tradeoffs import front_study
+    from agentchat.views.plot import PlotView
+    from agentchat.views.turn import table_view
+
+    if all(result.unmet or result.faults for result in results):
+        common.tell("No sound design that was found meets the request. This is the nearest.")
+        common.print_card(results[0])
+        return
+    plot, table = front_study(dict(enumerate(results, 1)), between)
+    common.console().print(PlotView(plot), "", table_view(table))
+    common.tell("These are estimates, not flight tests. With --json, each line holds a design's tree.")
