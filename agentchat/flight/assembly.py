@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agentchat.flight.compiled import Floats, Records
+from agentchat.flight.compiled import Records
 from agentchat.flight.overlap import mark_overlaps
 from agentchat.flight.pieces import (
     BATTERY,
@@ -20,7 +20,6 @@ from agentchat.flight.pieces import (
     PROPELLER,
     SENSOR,
     place,
-    point_cloud_mm,
     widest_extent_mm,
 )
 from agentchat.flight.placement import Placement, Rotor
@@ -116,11 +115,6 @@ class Assembly:
     @cached_property
     def battery_count(self) -> int:
         return sum(part.kind == BATTERY for part in self.placement.parts)
-
-    def point_clouds_mm(self, part: int) -> list[Floats]:
-        """One (n, 3) array for each convex piece of a part; the piece is the points' convex hull. Slow."""
-        own = self.pieces[(self.pieces["part"] == part) & (self.pieces["solid"] > 0)]
-        return [point_cloud_mm(piece) for piece in own.view(np.recarray)]
 
     @cached_property
     def collisions(self) -> list[Collision]:

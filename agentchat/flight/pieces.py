@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from agentchat.flight.compiled import Floats, Layout, Record, Records, helper, kernel
+from agentchat.flight.compiled import Layout, Record, Records, helper, kernel
 from agentchat.flight.vectors import DOWN, FORWARD, ORIGIN, RIGHT, Vector, cross, dot, moved, read, write
 
 KINDS = (
@@ -117,18 +117,3 @@ def widest_extent_mm(pieces: Records) -> float:
                 back = max(back, dot(farthest_point(piece, behind), behind))
         widest = max(widest, front + back)
     return widest
-
-
-def point_cloud_mm(piece: np.record) -> Floats:
-    """Points whose convex hull is the piece. For drawings: it runs as plain Python, so it is slow."""
-    # A wing's section is so thin that evenly spread directions would find little but its two edges.
-    stretch = piece.half_mm[0] / piece.half_mm[1] if piece.kind == WING else 1.0
-    around = np.linspace(0, 2 * math.pi, 32, endpoint=False) + 1e-6
-    tilts = np.linspace(-1.5, 1.5, 10) if piece.radii_mm[2] > 0 else (-1.5707, 1.5707)
-    axes = np.array([piece.x_axis, piece.y_axis * stretch, piece.z_axis])
-    points = [
-        farthest_point(piece, read(np.array([math.cos(turn), math.sin(turn), math.tan(tilt)]) @ axes))
-        for turn in around
-        for tilt in tilts
-    ]
-    return np.unique(np.round(points, 3), axis=0)

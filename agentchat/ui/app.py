@@ -18,8 +18,8 @@ from textual.widgets import Button, Footer, OptionList
 from agentchat.chat import slash
 from agentchat.chat.assistant import Assistant
 from agentchat.chat.conversation import Conversation
-from agentchat.chat.turn import Turn
 from agentchat.chat.store import Store
+from agentchat.chat.turn import Turn
 from agentchat.errors import AgentchatError
 from agentchat.locations import data_dir
 from agentchat.ui.prompt import Prompt
@@ -139,7 +139,7 @@ class ChatApp(App[None]):
         job = Job(
             lambda progress: Drawn.of(self.assistant.respond(conversation, message, progress)),
             on_done=self._finish,
-            on_error=lambda error: self._finish(Drawn(Turn(message, error=error), [])),
+            on_error=lambda error: self._finish(Drawn.of(Turn(message, error=error))),
         )
         self.running = (self.worker.submit(job), self.transcript.begin(message), message)
         self.prompt.focus()

@@ -9,9 +9,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from agentchat.chat import slash
-from agentchat.chat.turn import Table
-from agentchat.chat.handlers.facts import EXAMPLES
+from agentchat.chat.handlers.settings import EXAMPLES
 from agentchat.chat.store import Store, Summary
+from agentchat.chat.turn import Table
 from agentchat.errors import AgentchatError
 from agentchat.views.text import plain
 from agentchat.views.turn import table_view

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rich.console import RenderableType
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup, VerticalScroll
@@ -12,7 +11,7 @@ from textual.widgets import Button, Collapsible, OptionList, Static
 from agentchat.chat.turn import Design, Turn
 from agentchat.views.text import plain
 from agentchat.views.tree import tree_view
-from agentchat.views.turn import card_view, study_views, words_view
+from agentchat.views.turn import Block, turn_blocks
 
 TURNS_KEPT = 20  # on the screen, so that turn 500 is drawn as fast as turn 1
 MESSAGE_LINES, MESSAGE_CHARS = 4, 1200
@@ -31,11 +30,11 @@ class Drawn:
     """A turn with its cards, which take long enough to be made off the screen's thread."""
 
     turn: Turn
-    cards: list[RenderableType]
+    blocks: list[Block]
 
     @classmethod
     def of(cls, turn: Turn) -> "Drawn":
-        return cls(turn, [card_view(design) for step in turn.steps for design in step.shown])
+        return cls(turn, turn_blocks(turn))
 
 
 class Welcome(VerticalGroup):
@@ -79,10 +78,10 @@ class Exchange(VerticalGroup):
 
 
 def _answer(drawn: Drawn) -> list[Static | TreeFold]:
-    widgets: list[Static | TreeFold] = [Static(words_view(drawn.turn), classes="words")]
-    for design, card in zip((d for step in drawn.turn.steps for d in step.shown), drawn.cards, strict=True):
-        widgets += [Static(card), TreeFold(design)]
-    return widgets + [Static(view) for view in study_views(drawn.turn)]
+    widgets: list[Static | TreeFold] = []
+    for view, design in drawn.blocks:
+        widgets += [Static(view), TreeFold(design)] if design else [Static(view)]
+    return widgets
 
 
 class Transcript(VerticalScroll):

@@ -1,148 +1,108 @@
-"""The design card: the verdict, each figure against what was asked, the reasons, the parts and a drawing."""
+"""The design card. It puts the answer first: the verdict, the warnings, the figures and the parts."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from agentchat.chat.changes import parts_list
-from agentchat.design.figures import FIGURES, show
-from agentchat.parts.records import CATALOGUE
-from agentchat.designer.request import Request
+from agentchat.exports import summary
 from agentchat.flight.result import Result
 from agentchat.views import styles
-from agentchat.views.drawing import drawing
-from agentchat.views.sketch import Sketch, sketch_of
-from agentchat.views.text import plain
+from agentchat.views.drawing import Drawing
+from agentchat.views.figures import figures_table, is_from_agent
+from agentchat.views.grid import Grid
+from agentchat.views.notes import alerts, notes
+from agentchat.worlds import world_named
+
+if TYPE_CHECKING:
+    from agentchat.designer.request import Request
 
 FRAME_COLUMNS = 4  # the border and its padding
+GAP = 2
 MAX_WIDTH = 150
-MIN_DRAWING_COLUMNS = 34
-MAX_DRAWING_COLUMNS = 56
-MIN_TEXT_COLUMNS = 62
-CLAIMS = {True: ("✓ flies", styles.GOOD), False: ("✗ does not fly", styles.BAD)}
-
-
-def design_card(
-    result: Result,
-    request: Request | None = None,
-    number: int | None = None,
-    estimate: Mapping[str, float] | None = None,
-) -> RenderableType:
-    """`estimate` holds AGENT's own figures. The slow part, the sketch, is made here and not when printing."""
-    sketch = sketch_of(result) if _is_from_flight_model(result) else None
-    return Card(result, request or Request(), number, estimate or {}, sketch)
-
-
-def _is_from_flight_model(result: Result) -> bool:
-    return "hover_throttle" in result.scores  # AGENT has no figure for it
+MIN_DRAWING_COLUMNS, MAX_DRAWING_COLUMNS = 34, 56
+MIN_TEXT_COLUMNS = 68
+VERDICTS = {
+    "flies": ("✓", styles.GOOD),
+    "flies, not sound": ("!", styles.CAUTION),
+    "doubtful": ("?", styles.BAD),
+    "does not fly": ("✗", styles.BAD),
+}
 
 
 @dataclass
 class Card:
-    result: Result
-    request: Request
-    number: int | None
-    estimate: Mapping[str, float]
-    sketch: Sketch | None
+    """Its words are all written by the time that it is made, and so in the units of that time."""
+
+    title: Text
+    subtitle: Text
+    colour: str
+    alerts: RenderableType
+    figures: Grid
+    notes: RenderableType
+    drawing: Drawing | None
+    reply: Text | None = None  # follows the card, ahead of a drawing that has no room inside it
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         width = min(options.max_width, MAX_WIDTH)
-        claim, colour = CLAIMS[self.result.flies]
-        name = f"Design {self.number}" if self.number else "Design"
-        title = Text.assemble((f"{name}  ", "bold default"), (claim, f"bold {colour}"))
-        if unmet := self._unmet():
-            labels = (FIGURES[name].label if name in FIGURES else name for name in unmet)
-            title.append(f"  misses {', '.join(labels)}", styles.CAUTION)
+        text_columns = max(console.measure(self.figures, options=options).maximum, MIN_TEXT_COLUMNS)
+        room = min(width - FRAME_COLUMNS - text_columns - GAP, MAX_DRAWING_COLUMNS)
+        body: RenderableType = Group(self.alerts, self.figures, self.notes)
+        if self.drawing and room >= MIN_DRAWING_COLUMNS:
+            grid = Table.grid()
+            for columns in (width - FRAME_COLUMNS - room - GAP, GAP, room):
+                grid.add_column(width=columns)
+            grid.add_row(body, "", self.drawing.fitted(room, rows=14, is_stacked=True))
+            body = grid
         yield Panel(
-            self._body(console, options, width - FRAME_COLUMNS),
-            title=title,
+            body,
+            title=self.title,
             title_align="left",
-            subtitle=Text(f"chance of flying {_chance(self.result.p_flies)} · estimates, not a flight test"),
+            subtitle=self.subtitle,
             subtitle_align="right",
-            border_style=styles.CAUTION if unmet and self.result.flies else colour,
+            border_style=self.colour,
             width=width,
         )
-
-    def _body(self, console: Console, options: ConsoleOptions, width: int) -> RenderableType:
-        figures, notes = self._figures(), self._notes()
-        if self.sketch is None:
-            return Group(figures, Text(), notes)
-        text_columns = max(console.measure(figures, options=options).maximum, MIN_TEXT_COLUMNS)
-        room = min(width - text_columns - 2, MAX_DRAWING_COLUMNS)
-        if room < MIN_DRAWING_COLUMNS:
-            return Group(figures, Text(), drawing(self.sketch, width, rows=12, stacked=False), Text(), notes)
-        grid = Table.grid()
-        grid.add_column(width=width - room - 2)
-        grid.add_column(width=2)
-        grid.add_column(width=room)
-        grid.add_row(Group(figures, Text(), notes), "", drawing(self.sketch, room, rows=16, stacked=True))
-        return grid
-
-    def _unmet(self) -> list[str]:
-        return list(dict.fromkeys([*self.result.unmet, *self.request.unmet(self.result.scores)]))
-
-    def _figures(self) -> Table:
-        scores, intervals = self.result.scores, self.result.intervals
-        # "wings 0" says nothing, unless it was asked about.
-        names = [
-            n for n in FIGURES if n in scores and (n != "wings" or scores[n] or n in self.request.require)
-        ]
-        source = "flight model" if _is_from_flight_model(self.result) else "AGENT"
-        columns = {
-            "": [Text(FIGURES[name].label) for name in names],
-            source: [Text(show(name, scores[name]), "bold") for name in names],
-            "80% interval": [Text(_interval(name, intervals.get(name)), styles.QUIET) for name in names],
-            "asked": [self._asked(name) for name in names],
-            "AGENT's guess": [
-                Text(show(name, self.estimate[name]) if name in self.estimate else "", styles.AGENT)
-                for name in names
-            ],
-        }
-        columns = {header: cells for header, cells in columns.items() if any(cells)}
-        table = Table(box=None, pad_edge=False, header_style=styles.QUIET)
-        for header in columns:
-            table.add_column(header, justify="left" if header in ("", "asked") else "right", overflow="fold")
-        for row in zip(*columns.values(), strict=True):
-            table.add_row(*row)
-        return table
-
-    def _asked(self, name: str) -> Text:
-        if bound := self.request.require.get(name):
-            mark, style = ("✗", styles.BAD) if name in self._unmet() else ("✓", styles.GOOD)
-            return Text(
-                f"{mark} {bound.describe(name).replace('at least', '≥').replace('at most', '≤')}", style
-            )
-        return Text({self.request.maximize: "↑ highest", self.request.minimize: "↓ lowest"}.get(name, ""))
-
-    def _notes(self) -> Table:
-        result = self.result
-        rows = [(kind, parts_list(result.design, kind), "") for kind in CATALOGUE]
-        if result.payload_kg:
-            rows.append(
-                ("payload", f"{show('mass_kg', result.payload_kg, exact=True)}, counted in the mass", "")
-            )
-        if result.altitude_m:
-            rows.append(("altitude", show("max_distance_m", result.altitude_m, exact=True), ""))
-        rows += [("why" * (index == 0), reason, "") for index, reason in enumerate(result.reasons)]
-        rows += [("! warning", warning, styles.CAUTION) for warning in result.warnings]
-        grid = Table.grid(padding=(0, 2, 0, 0))
-        grid.add_column(no_wrap=True)
-        grid.add_column(overflow="fold")
-        for label, words, style in rows:
-            grid.add_row(Text(label, style or styles.QUIET), plain(words, style))
-        return grid
+        if self.reply:
+            yield self.reply
+        if self.drawing and room < MIN_DRAWING_COLUMNS:
+            yield Text()
+            yield self.drawing.fitted(width, rows=12, is_stacked=False)
 
 
-def _chance(p_flies: float) -> str:
-    """Never 0% or 100%: an estimate is not certain."""
-    return "over 99%" if p_flies > 0.99 else "under 1%" if p_flies < 0.01 else f"{p_flies:.0%}"
+def design_card(
+    result: Result,
+    request: "Request | None" = None,
+    number: int | None = None,
+    guess: Mapping[str, float] | None = None,
+    fit: Path | None = None,
+) -> Card:
+    """`guess` holds AGENT's own figures. `fit` is the flight model that gave the result."""
+    real, drawing = None, None
+    if not is_from_agent(result):
+        from agentchat.exports.sketch import Sketch  # late, so that the screen is up before NumPy loads
 
-
-def _interval(name: str, ends: tuple[float, float] | None) -> str:
-    if ends is None:
-        return ""
-    return f"{show(name, ends[0]).removesuffix(FIGURES[name].unit).strip()}–{show(name, ends[1])}"
+        real = summary.in_real_air(result, fit)
+        drawing = Drawing(Sketch(world_named(result.world, fit).assemble(result.design, result.payload_kg)))
+    mark, colour = VERDICTS[result.verdict]
+    title = Text.assemble((f"Design {number}  " if number else "Design  ", "bold default"))
+    title.append(f"{mark} {result.verdict}", f"bold {colour}")
+    if result.verdict == "doubtful":
+        title.append(f" ({summary.chance(result)} chance)", colour)
+    if missed := summary.unmet_labels(result, request):
+        title.append(f"  misses {', '.join(missed)}", styles.CAUTION)
+    title.append(f"  {summary.WORLD_TITLES[result.world]}", "not bold dim default")
+    return Card(
+        title=title,
+        subtitle=Text(f"chance of flying {summary.chance(result)} · estimates, not a flight test"),
+        colour=styles.CAUTION if missed and result.flies else colour,
+        alerts=alerts(result),
+        figures=figures_table(result, request, guess or {}, real),
+        notes=notes(result, request, real),
+        drawing=drawing,
+    )

@@ -1,48 +1,87 @@
 """A sketch of an aircraft, drawn in braille dots to fit the room that there is."""
 
 import math
+from typing import TYPE_CHECKING
 
 from rich.align import Align
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from agentchat.design.units import unit_for
 from agentchat.views import styles
 from agentchat.views.canvas import DOTS_ACROSS, DOTS_DOWN, Canvas, Point
-from agentchat.views.sketch import Sketch, View
+
+if TYPE_CHECKING:
+    from agentchat.exports.sketch import Sketch, View
 
 COLLISION_MARK = "×"
-COLOURS = {"propeller": styles.ACCENT, "wing": "blue", "fuselage": "yellow", "cargo case": styles.QUIET}
+COLOURS = {
+    "propeller": styles.ACCENT,
+    "wing": "blue",
+    "tail": "blue",
+    "fuselage": "yellow",
+    "body": "yellow",
+    "battery": "green",
+    "payload": "magenta",
+    "cargo case": styles.QUIET,
+    "landing gear": styles.QUIET,
+}
 SEE_THROUGH = ("propeller", "cargo case")
-OUTLINED = ("wing", "fuselage")  # these hide what lies behind them; all other parts are filled in
-BAR_LENGTHS_MM = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
+OUTLINED = ("wing", "tail", "fuselage", "body", "battery", "payload")  # these hide what lies behind them
+BAR_LENGTHS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)  # in mm or inches
+LEAST_BAR_COLUMNS = 5
 GAP = 2
 
 
-def drawing(sketch: Sketch, columns: int, rows: int, stacked: bool) -> RenderableType:
-    """Both views at one scale, one over the other or side by side. `rows` limits the view from above."""
-    (span, length), (_, height) = sketch.above.size_mm, sketch.side.size_mm
-    across_mm, room = (max(span, length), columns) if stacked else (span + length, columns - GAP - 2)
-    dots_per_mm = min(
-        (max(room, 2) * DOTS_ACROSS - 1) / across_mm,
-        (rows * DOTS_DOWN - 1) / max(length, height),
-    )
-    above = [_caption("from above, nose ↑"), _picture(sketch.above, dots_per_mm)]
-    side = [_caption("from the side, nose →"), _picture(sketch.side, dots_per_mm), _scale_bar(dots_per_mm)]
-    if sketch.above.collisions_mm:
-        side.append(_caption(f"{COLLISION_MARK} parts collide", styles.BAD))
-    if stacked:
-        return Group(*above, Text(), *side)
-    grid = Table.grid(expand=True, padding=(0, GAP, 0, 0))
-    grid.add_row(Group(*above), Group(*side))
-    return grid
+class Drawing:
+    """Both views at one scale. The slow part, the outlines, is done here and not when printing."""
+
+    def __init__(self, sketch: "Sketch") -> None:
+        self._above, self._side = sketch.above, sketch.side
+        self._unit = unit_for(1, "mm")
+        self._drawn: dict[tuple[int, int, bool], RenderableType] = {}
+
+    def fitted(self, columns: int, rows: int, is_stacked: bool) -> RenderableType:
+        """One view over the other, or side by side. `rows` limits the view from above."""
+        room = (columns, rows, is_stacked)
+        if room not in self._drawn:  # the screen asks several times for each size
+            self._drawn[room] = self._draw(*room)
+        return self._drawn[room]
+
+    def _draw(self, columns: int, rows: int, is_stacked: bool) -> RenderableType:
+        (span_mm, length_mm), (_, height_mm) = self._above.size_mm, self._side.size_mm
+        across_mm = max(span_mm, length_mm)
+        if not is_stacked:
+            across_mm, columns = span_mm + length_mm, columns - GAP - 2
+        dots_per_mm = min(
+            (max(columns, 2) * DOTS_ACROSS - 1) / across_mm,
+            (rows * DOTS_DOWN - 1) / max(length_mm, height_mm),
+        )
+        above = [_caption("from above, nose ↑"), _picture(self._above, dots_per_mm)]
+        side = [_caption("from the side, nose →"), _picture(self._side, dots_per_mm)]
+        side.append(self._scale_bar(dots_per_mm))
+        if self._above.collisions_mm:
+            side.append(_caption(f"{COLLISION_MARK} parts collide", styles.BAD))
+        if is_stacked:
+            return Group(*above, Text(), *side)
+        grid = Table.grid(expand=True, padding=(0, GAP, 0, 0))
+        grid.add_row(Group(*above), Group(*side))
+        return grid
+
+    def _scale_bar(self, dots_per_mm: float) -> Align:
+        for length in BAR_LENGTHS:
+            columns = round(length * self._unit.size * dots_per_mm / DOTS_ACROSS)
+            if columns >= LEAST_BAR_COLUMNS:
+                break
+        return _caption(f"├{'─' * (columns - 1)}┤ {self._unit.form.format(f'{length:,}')}")
 
 
 def _caption(words: str, style: str = styles.QUIET) -> Align:
     return Align.center(Text(words, style))
 
 
-def _picture(view: View, dots_per_mm: float) -> Align:
+def _picture(view: "View", dots_per_mm: float) -> Align:
     width, height = (round(size * dots_per_mm) + 1 for size in view.size_mm)
     canvas = Canvas(math.ceil(width / DOTS_ACROSS), math.ceil(height / DOTS_DOWN))
 
@@ -52,15 +91,11 @@ def _picture(view: View, dots_per_mm: float) -> Align:
     for shape in view.shapes:
         corners = [placed(corner) for corner in shape.corners_mm]
         style = styles.BAD if shape.collides else COLOURS.get(shape.kind, "")
-        if shape.kind not in SEE_THROUGH:
-            canvas.fill(corners, None if shape.kind in OUTLINED else style)
+        if shape.kind in OUTLINED:
+            canvas.fill(corners, None)
+        elif shape.kind not in SEE_THROUGH:
+            canvas.fill(corners, style)
         canvas.line([*corners, corners[0]], style)
     for point in view.collisions_mm:
         canvas.mark(placed(point), COLLISION_MARK, f"bold {styles.BAD}")
     return Align.center(Group(*canvas.lines()))
-
-
-def _scale_bar(dots_per_mm: float) -> Align:
-    columns = {length: round(length * dots_per_mm / DOTS_ACROSS) for length in BAR_LENGTHS_MM}
-    length = next((length for length in BAR_LENGTHS_MM if columns[length] >= 5), BAR_LENGTHS_MM[-1])
-    return _caption(f"├{'─' * (columns[length] - 1)}┤ {length:,} mm")

@@ -23,11 +23,11 @@ def undo(context: Context, arguments: dict[str, Any]) -> None:
 
 
 def show_tree(context: Context, arguments: dict[str, Any]) -> None:
-    from agentchat.designer.export import WRITERS
+    from agentchat.exports import render
 
     design = context.design_for(arguments)
     context.step.cited.append(design)
-    context.say(WRITERS["json"](design.result.design).decode().rstrip())
+    context.say(render("json", design.result).decode().rstrip())
 
 
 def _show_current(context: Context, words: str) -> None:

@@ -21,9 +21,9 @@ def save_design(context: Context, arguments: dict[str, Any]) -> None:
     design = None if is_table else context.design_for(arguments)
     path, file_format = _destination(context, arguments, f"design_{design.number}" if design else "table")
     if design:
-        from agentchat.designer.export import WRITERS
+        from agentchat.exports import render
 
-        content = WRITERS[file_format](design.result.design)
+        content = render(file_format, design.result, design.request, context.designer.fit)
         what = f"the {CONTENTS[file_format]} of design {design.number}"
     else:
         content, what = _latest_table(context)

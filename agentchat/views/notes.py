@@ -1,0 +1,107 @@
+"""The words on a card: what is wrong, above the figures; the parts and the small print, below them."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.table import Table
+from rich.text import Text
+
+from agentchat.chat.assumptions import ABOUT_A_PART
+from agentchat.chat.understood import listed
+from agentchat.design.grammar import HUB, PUSHER_FIELDS
+from agentchat.design.tree import parts_used
+from agentchat.exports.summary import WHY_THEY_DIFFER
+from agentchat.flight.result import Result
+from agentchat.parts.estimates import assumed_summary
+from agentchat.parts.records import PART_KINDS
+from agentchat.views import styles
+from agentchat.views.figures import other_figures
+from agentchat.views.text import plain
+from agentchat.worlds import world_of
+
+if TYPE_CHECKING:
+    from agentchat.designer.request import Request
+
+Row = tuple[Text, RenderableType]
+
+
+@dataclass
+class Phrases:
+    """A list that runs on, and breaks only between its items."""
+
+    phrases: list[str]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        line, *rest = self.phrases
+        for phrase in rest:
+            if len(line) + len(phrase) + 3 > options.max_width:
+                yield plain(line)
+                line = phrase
+            else:
+                line += f" · {phrase}"
+        yield plain(line)
+
+
+def alerts(result: Result) -> RenderableType:
+    rows: list[Row] = []
+    if not result.flies:
+        rows += [(Text("✗", styles.BAD), plain(reason, styles.BAD)) for reason in result.reasons]
+    faults = [f"Not sound: {listed(result.faults)}."] if result.flies and result.faults else []
+    rows += [(Text("!", styles.CAUTION), plain(words, styles.CAUTION)) for words in faults + result.warnings]
+    return _labelled(rows, gap=1)
+
+
+def notes(result: Result, request: "Request | None", real: Result | None) -> RenderableType:
+    rows = _parts(result)
+    if phrases := result.conditions.describe():
+        rows.append((_label("with"), Phrases(phrases)))
+    if phrases := other_figures(result, request):
+        rows.append((_label("also"), Phrases(phrases)))
+    if result.flies and result.reasons:
+        rows.append((_label("flight"), plain(" ".join(result.reasons))))
+    if real:
+        rows.append((_label("real air"), plain(_real_air(result, real))))
+    if others := [sentence for sentence in result.assumed if not ABOUT_A_PART.match(sentence)]:
+        rows.append((_label("assumed"), plain(" ".join(others), styles.QUIET)))
+    return _labelled(rows, gap=2)
+
+
+def _parts(result: Result) -> list[Row]:
+    tree, rows = result.design, []
+    catalogue = world_of(tree).catalogue_for(tree)
+    for kind in PART_KINDS:
+        used = {catalogue.of(kind)[name]: count for name, count in parts_used(tree, kind).items()}
+        words = plain(", ".join(f"{count} × {part.label}" for part, count in used.items()) or "none")
+        if len(used) == 1 and result.assumed:
+            [part] = used
+            remark = (
+                "assumed; you did not give it in full" if part.source == "guessed" else assumed_summary(part)
+            )
+            words.append_text(plain(f"  {remark}".rstrip(), styles.QUIET))
+        rows.append((_label(kind), words))
+    if pusher := tree[HUB.key].get("pusher"):
+        motor = catalogue.motors[pusher["motor"][PUSHER_FIELDS["motor"].key]]
+        propeller = catalogue.propellers[pusher["prop"][PUSHER_FIELDS["propeller"].key]]
+        rows.append((_label("pusher"), plain(f"{motor.label} with {propeller.label}")))
+    return rows
+
+
+def _real_air(result: Result, real: Result) -> str:
+    if real.verdict == result.verdict:
+        return WHY_THEY_DIFFER
+    cause = listed(real.faults) if real.flies else " ".join(real.reasons)
+    return f"{real.verdict.capitalize()}{': ' + cause.rstrip('.') if cause else ''}. {WHY_THEY_DIFFER}"
+
+
+def _label(words: str) -> Text:
+    return Text(words, styles.QUIET)
+
+
+def _labelled(rows: list[Row], gap: int) -> RenderableType:
+    grid = Table.grid(padding=(0, gap, 0, 0))
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    for row in rows:
+        grid.add_row(*row)
+    return grid
