@@ -42,12 +42,22 @@ def names_matching(catalogue: Catalogue, kind: str, phrases: Iterable[str]) -> s
 @lru_cache(maxsize=2048)
 def by_likeness(catalogue: Catalogue, part: Part) -> list[Part]:
     """Every part of the same kind, the most alike first."""
-    own = [(name, weight, getattr(part, name)) for name, weight in ALIKE[part.kind].items()]
+    parts, places = _places(catalogue, part.kind)
+    return [
+        parts[index] for index in ((places - _place(part)) ** 2).sum(axis=1).argsort(kind="stable").tolist()
+    ]
 
-    def distance(other: Part) -> float:
-        return sum(weight * math.log(getattr(other, name) / value) ** 2 for name, weight, value in own)
 
-    return sorted(catalogue.of(part.kind).values(), key=distance)
+@lru_cache(maxsize=16)
+def _places(catalogue: Catalogue, kind: str) -> tuple[list[Part], Any]:
+    import numpy as np  # late, since a request is made before anything slow has loaded
+
+    parts = list(catalogue.of(kind).values())
+    return parts, np.array([_place(part) for part in parts])
+
+
+def _place(part: Part) -> list[float]:
+    return [math.sqrt(weight) * math.log(getattr(part, name)) for name, weight in ALIKE[part.kind].items()]
 
 
 def stored(part: Part) -> str | dict[str, Any]:

@@ -12,6 +12,7 @@ from agentchat.designer.request import Request
 from agentchat.worlds.workshop import EVERYTHING, Freedom, Workshop
 
 PLACE_STEP_MM = 200
+NEAREST_PARTS = 150
 
 
 def mutated(workshop: Workshop, request: Request, tree: Tree, freedom: Freedom, random: Random) -> Tree:
@@ -61,10 +62,11 @@ def _matters(slot: Slot) -> bool:
 
 def _a_like_part(workshop: Workshop, request: Request, slot: Slot, random: Random) -> str:
     catalogue, kind = workshop.world.catalogue, KINDS_OF_FIELDS[slot.field]
-    alike = [part.name for part in by_likeness(catalogue, catalogue.of(kind)[slot.value])]
-    if kind in request.parts or kind in request.exclude:
-        alike = [name for name in alike if request.allows(slot.field, name)]
-    return alike[int(len(alike) ** random.random()) % len(alike)]
+    alike = by_likeness(catalogue, catalogue.of(kind)[slot.value])
+    if kind not in request.parts:
+        alike = [part for part in alike[:NEAREST_PARTS] if workshop.suits(slot.field, part)]
+    names = [part.name for part in alike if request.allows(slot.field, part.name)] or [slot.value]
+    return names[int(len(names) ** random.random()) % len(names)]
 
 
 def _nudged(field: Number, value: float, step: float) -> float:

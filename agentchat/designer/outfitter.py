@@ -10,6 +10,7 @@ import numpy as np
 from agentchat.design.grammar import BODY, PART_FIELDS, Field, Tree
 from agentchat.designer import shaping
 from agentchat.designer.bounds import Bound
+from agentchat.designer.candidate import Candidate
 from agentchat.designer.ranking import Ranking
 from agentchat.designer.request import Request
 from agentchat.parts.records import Part
@@ -38,7 +39,6 @@ class Outfitter:
 
     @cached_property
     def estimate(self) -> Estimate:
-        most_kg = self.request.require.get("mass_kg", Bound()).window("mass_kg")[1]
         job = Job(
             tree=self.tree,
             conditions=self.request.conditions,
@@ -50,7 +50,7 @@ class Outfitter:
             may_shrink=self.may_shrink and bool(self.arms),
             margin=self.margin,
             least_wheelbase_mm=self.least_sizes_mm.get("wheelbase_mm", 0.0),
-            most_mass_kg=most_kg if most_kg > self.request.payload_kg else math.inf,
+            least_speed_mps=self.request.require.get("max_speed_mps", Bound()).window("max_speed_mps")[0],
         )
         return self.workshop.estimate(job)
 
@@ -85,17 +85,27 @@ class Outfitter:
 
     def part_costs(self, estimate: Estimate, ranking: Ranking) -> Any:
         costs: Any = 0.0
-        for kind, parts in self.options.items() if ranking.origin or ranking.others else ():
+        for kind, parts in self.options.items():
             usual, special = ranking.part_costs(kind)
+            if not special:
+                continue
             table = np.array([special.get(part.name, usual) for part in parts], np.float32)
-            costs = costs + table.take(estimate.picks[kind])
+            costs = costs + table.take(estimate.chosen(kind))
         return costs
+
+    def like(self, design: Candidate) -> np.ndarray:
+        """The entries with the same motor and propeller, or with the same battery and one of those."""
+        same = {}
+        for kind, parts in self.options.items():
+            place = next((i for i, part in enumerate(parts) if part.name == design.main_parts.get(kind)), -1)
+            same[kind] = self.estimate.chosen(kind) == place
+        motor, propeller, battery = same.values()
+        return np.flatnonzero(motor & propeller | battery & (motor | propeller))
 
     def build(self, index: int) -> Tree:
         """The frame with that entry's parts, its arms long enough for them and for the size asked."""
-        parts: dict[str, Any] = {
-            kind: self.options[kind][self.estimate.picks[kind][index]] for kind in PART_FIELDS
-        }
+        entry = self.estimate.subset(np.array([index]))
+        parts: dict[str, Any] = {kind: self.options[kind][entry.chosen(kind)[0]] for kind in PART_FIELDS}
         values: dict[Field, Any] = {PART_FIELDS[kind]: part.name for kind, part in parts.items()}
         tree = shaping.with_values(
             self.workshop, self.tree, values | self.estimate.extras(index), self.freedom

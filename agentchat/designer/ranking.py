@@ -13,7 +13,7 @@ from agentchat.design.grammar import Tree
 from agentchat.design.tree import changed_paths
 from agentchat.designer.bounds import Bound
 from agentchat.designer.candidate import Candidate
-from agentchat.designer.request import Request
+from agentchat.designer.request import LAYOUT_NODES, Request
 from agentchat.designer.shaping import main_parts, skeleton
 from agentchat.worlds.workshop import Workshop
 
@@ -21,14 +21,13 @@ LIKELY = 0.8  # the chance of flying that a proposal should have
 # Counts are exact, and a size limit is usually a hard one, so when something must give, it is not these.
 IMPORTANCE = {"propellers": 8, "wings": 8, "layout": 8, "mass_kg": 2, "span_mm": 2, "wheelbase_mm": 2}
 COUNTS = ("propellers", "wings")
-SIZE_FIGURES = {"span_mm", "wheelbase_mm", "cost_usd", "hover_power_w", "hover_current_a"}
 STEP_GROWTH = 1.25  # the most that mass and span grow in a step
 STEP_GAIN = 1.35  # beyond this, a step gains nothing by going farther
 LEAST_GAIN = 0.015
 # Costs. 0.1 is about as bad as a tenth more mass.
 MISS = 20.0  # for each factor of e by which a figure is missed
 STANDING_STILL = 0.25
-UNASKED_WINGS = 3.0  # so that they come only where nothing else meets the request
+UNASKED = {"coaxial": 0.2, "quadplane": 3.0}  # so a wing comes only where nothing else meets the request
 OFFERED_PART = 0.25
 SAME_AS_OFFERED = 5.0
 
@@ -108,11 +107,13 @@ class Ranking:
 
     @cached_property
     def _usual_mass_kg(self) -> float:
-        """Asked for nothing that sets its size, the lightest drone would be a toy."""
+        """Asked for nothing that sets its size, the lightest drone would be a toy. 0 where lighter is better."""
         request = self.request
-        if self.origin and self.workshop.usual_mass_kg and request.minimize != "mass_kg":
+        if not self.workshop.usual_mass_kg or request.minimize == "mass_kg":
+            return 0.0
+        if self.origin:
             return self.origin.figure("mass_kg")
-        if request.parts or request.payload_kg or SIZE_FIGURES & request.require.keys():
+        if request.payload_kg:
             return 0.0
         return min(
             self.workshop.usual_mass_kg, 0.9 * request.require.get("mass_kg", Bound()).window("mass_kg")[1]
@@ -187,6 +188,8 @@ class Ranking:
         usual, special = 0.0, {}
         if self.origin and kind in self.origin.main_parts:
             usual, special = self._change_cost, {self.origin.main_parts[kind]: 0.0}
+        elif kind in self.request.parts:  # the most typical of those that the user's words fit
+            usual, special = 0.05 * self.preference_weight, {self.request.parts[kind][0].name: 0.0}
         for parts, _ in self._offered:
             if kind in parts:
                 special[parts[kind]] = special.get(parts[kind], usual) + OFFERED_PART
@@ -211,8 +214,9 @@ class Ranking:
 
     def _of_usefulness(self, figures: Mapping[str, Any]) -> Any:
         cost = np.log(figures["mass_kg"])
-        if self._usual_mass_kg:
-            cost = cost + 1.4 * np.maximum(math.log(self._usual_mass_kg) - cost, 0)
+        if self._usual_mass_kg:  # a little lighter is no better, but much lighter is not what was meant
+            over = cost - math.log(self._usual_mass_kg)
+            cost = 0.5 * np.maximum(over, 0) + 0.3 * np.maximum(-over - 0.2, 0)
         cost = self.preference_weight * cost
         if "hover_time_s" in (*self.request.require, self.request.minimize):
             return cost
@@ -236,9 +240,14 @@ class Ranking:
 
     def _of_frame(self, candidate: Candidate) -> float:
         cost = 0.02 * self.preference_weight * len(candidate.skeleton)
-        had_wings = self.origin is not None and self.origin.figure("wings") > 0
-        if candidate.figure("wings") and not (self.request.wants_wings or had_wings):
-            cost += UNASKED_WINGS
+        for layout, node in LAYOUT_NODES.items():
+            is_asked = self.request.layout == layout or (layout == "quadplane" and self.request.wants_wings)
+            if (
+                node in candidate.skeleton
+                and not is_asked
+                and not (self.origin and node in self.origin.skeleton)
+            ):
+                cost += UNASKED[layout]
         for parts, nodes in self._offered:
             if nodes == candidate.skeleton:
                 cost += SAME_AS_OFFERED if parts == candidate.main_parts else 0.15

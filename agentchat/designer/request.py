@@ -94,7 +94,7 @@ class Request:
         return replace(self, conditions=conditions)
 
     def settled(self) -> "Request":
-        """With excluded parts taken out of the named ones, and a quadplane's counts as its figures have them."""
+        """With excluded parts taken from the named ones, and a quadplane's counts as its figures count."""
         parts = dict(self.parts)
         for kind, barred in self.excluded.items():
             allowed = parts.get(kind) or choices.known_parts(self.world).of(kind).values()

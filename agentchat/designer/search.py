@@ -86,7 +86,7 @@ class Search:
             assert self.best is not None
             for _ in range(effort.mutations):
                 self.check(mutated(self.workshop, self.request, self.best.tree, self.freedom, self.random))
-            if self.is_satisfied:
+            if self.is_satisfied or (attempt and self.score(self.best).unsound):
                 break
         assert self.best is not None
         return self.best

@@ -16,8 +16,11 @@ from agentchat.designer.outfitter import Outfitter
 from agentchat.designer.ranking import Ranking, Score
 from agentchat.worlds.workshop import Estimate
 
-LONGLIST = 12_000  # by the figures alone
-SHORTLIST = 1500
+SAMPLE = 15_000
+BEST_OF_SAMPLE = 25
+RANGE_SLACK = 1.1
+LONGLIST = 8000
+SHORTLIST = 1000
 CHECKS_A_ROUND = 3
 BLUR = 0.02
 WIDE_BLUR = 0.4
@@ -81,15 +84,29 @@ class Tuner:
             self._draw_shortlist(factors)
 
     def draw_longlist(self, factors: Mapping[str, float]) -> None:
+        """A sample shows in what range of the cheap figures the best lie, and only that range is ranked."""
         whole = self.outfitter.estimate
-        costs = self._costs(self._figures(whole), factors, WIDE_BLUR)
-        if self.ranking.origin:  # its own parts must not be crowded out
-            costs = costs + self.outfitter.part_costs(whole, self.ranking)
-        self._longlist, self._listed_for = _least(costs, LONGLIST), self.ranking
+        indices = np.arange(0, len(whole), len(whole) // SAMPLE | 1)
+        if len(indices) < len(whole):
+            sample = whole.subset(indices)
+            best = _least(self._wide_costs(sample, factors), BEST_OF_SAMPLE)
+            is_near = np.ones(len(whole), bool)
+            for name in whole.CHEAP:
+                values, of_best = getattr(whole, name), getattr(sample, name)[best]
+                is_near &= (values >= of_best.min() / RANGE_SLACK) & (values <= of_best.max() * RANGE_SLACK)
+            indices = np.flatnonzero(is_near)
+        if origin := self.ranking.origin:  # what keeps two of its parts is worth a look wherever it lies
+            indices = np.union1d(indices, self.outfitter.like(origin))
+        near = whole.subset(indices)
+        costs = self._wide_costs(near, factors)
+        self._longlist, self._listed_for = indices[_least(costs, LONGLIST)], self.ranking
         self._long = whole.subset(self._longlist)
 
+    def _wide_costs(self, estimate: Estimate, factors: Mapping[str, float]) -> np.ndarray:
+        return self._costs(self._figures(estimate), factors, WIDE_BLUR) + self._choice_costs(estimate)
+
     def _draw_shortlist(self, factors: Mapping[str, float]) -> None:
-        costs = self._costs(self._figures(self._long), factors, WIDE_BLUR) + self._choice_costs(self._long)
+        costs = self._wide_costs(self._long, factors)
         self.indices = np.union1d(self._longlist[_least(costs, SHORTLIST)], np.array(list(self.tried), int))
         short = self.outfitter.estimate.subset(self.indices)
         self._rough, self._of_parts = self._figures(short), self._choice_costs(short)

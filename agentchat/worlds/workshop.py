@@ -52,7 +52,7 @@ class Job(NamedTuple):
     may_shrink: bool  # or else the arms keep their length, unless the propellers need more
     margin: float  # of the arms, over the shortest that keep the parts apart
     least_wheelbase_mm: float
-    most_mass_kg: float  # anything heavier may be left out
+    least_speed_mps: float
 
 
 class Estimate(ABC):
@@ -63,16 +63,21 @@ class Estimate(ABC):
     """
 
     FIGURES: ClassVar[tuple[str, ...]]
+    CHEAP: ClassVar[tuple[str, ...]]  # the figures that cost next to nothing
 
     def __init__(self, shared: Any, picks: dict[str, np.ndarray]) -> None:
         self.shared = shared  # what all the entries have in common
-        self.picks = picks  # has an index into the job's options for each kind of part
+        self.picks = picks  # what tells them apart
 
     def __len__(self) -> int:
-        return len(self.picks["motor"])
+        return len(next(iter(self.picks.values())))
 
     def subset(self, indices: np.ndarray) -> Self:
         return type(self)(self.shared, {name: column[indices] for name, column in self.picks.items()})
+
+    @abstractmethod
+    def chosen(self, kind: str) -> np.ndarray:
+        """Each entry's part, as an index into the job's options."""
 
     @property
     @abstractmethod
@@ -127,6 +132,10 @@ class Workshop(ABC):
     def least_arm_mm(self, tree: Tree) -> float | None:
         """What the propellers need, where a rule gives that; else the search finds it by trial."""
         return None
+
+    def suits(self, place: Field, part: Part) -> bool:
+        """Whether a builder would think of this part for this place, unless it were named."""
+        return True
 
     def other_arms(self, socket: Child) -> list[tuple[float, Tree]]:
         """Segments that could hang there, each with its awkwardness."""

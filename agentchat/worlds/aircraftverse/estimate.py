@@ -170,7 +170,11 @@ class SimulatorEstimate(Estimate):
             "cost_usd",
         ),
     )
+    CHEAP = ("mass_kg",)
     shared: Tables
+
+    def chosen(self, kind: str) -> np.ndarray:
+        return self.picks[kind]
 
     def _of(self, kind: str, column: str) -> np.ndarray:
         return getattr(self.shared, kind)[column].take(self.picks[kind])

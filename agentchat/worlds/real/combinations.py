@@ -9,20 +9,24 @@ import numpy as np
 from agentchat.design.conditions import Conditions
 from agentchat.flight.compiled import Floats, kernel
 from agentchat.flight.forces import GRAVITY_MPS2
-from agentchat.parts.records import Battery, Propeller
+from agentchat.parts.records import Battery
 from agentchat.worlds.real.aircraft import COAXIAL_SHARE
 from agentchat.worlds.real.arms import star_reach_mm
 from agentchat.worlds.real.fit import Fit
 from agentchat.worlds.real.pack import Pack, flight_time_s, pack_for
 from agentchat.worlds.real.pairings import CELL_V, Pairings, pairings
+from agentchat.worlds.real.preferences import suits_lift, suits_pack
 from agentchat.worlds.real.sizing import star_body_kg
 from agentchat.worlds.workshop import columns
 
 TRAY_SHARE = 0.06  # of a pack's mass, that the body gains for it
 PACK_COUNTS = (1, 2, 3, 4, 6)
-# A quadplane's wing, tail, pod, pusher and electrics, over the mass that its lift rotors would raise.
-PLANE_SHARE, PLANE_EXPONENT = 0.27, 0.85
+# A quadplane's wing, tail, pod and pusher: so much for the mass that its rotors could raise, and a share of its own.
+PLANE_KG_PER_LIFT, PLANE_LIFT_EXPONENT, PLANE_SHARE = 0.11, 0.85, 0.16
 ENOUGH = 30
+USUAL_THRUST_TO_WEIGHT = (1.35, 12.0)
+USUAL_PACK_SHARE = (0.07, 0.66)  # of the take-off mass
+STRONGEST = 2000  # kept where nothing is usual
 
 
 class Airframe(NamedTuple):
@@ -37,22 +41,6 @@ class Airframe(NamedTuple):
     @property
     def thrust_share(self) -> float:
         return COAXIAL_SHARE if self.lifters == 2 * self.arms else 1.0
-
-
-class Sieve(NamedTuple):
-    """What an entry must be within to be kept."""
-
-    thrust_to_weight: tuple[float, float]
-    pack_share: tuple[float, float]  # of the take-off mass
-    heeds_mass: bool
-
-
-# Each is tried in turn while too few are kept, with pairings that are looser to match.
-SIEVES = (
-    (Sieve(thrust_to_weight=(1.35, 12.0), pack_share=(0.06, 0.68), heeds_mass=True), 0),
-    (Sieve(thrust_to_weight=(1.35, 20.0), pack_share=(0.02, 0.8), heeds_mass=False), 1),
-    (Sieve(thrust_to_weight=(0.0, math.inf), pack_share=(0.0, 1.0), heeds_mass=False), 2),
-)
 
 
 class Tables(NamedTuple):
@@ -70,50 +58,38 @@ def combine(
     conditions: Conditions,
     options: tuple[tuple[Any, ...], ...],
     is_named: frozenset[str],
-    most_mass_kg: float,
 ) -> tuple[Tables, dict[str, np.ndarray]]:
     """The tables, and for each entry its rows in them, its mass and its thrust to weight."""
     motors, propellers, batteries = options
     counts = (airframe.pack_count,) if airframe.pack_count else PACK_COUNTS
-    pack = _packs(
-        batteries,
-        counts,
-        "battery" in is_named or len(counts) == 1,
-        conditions.air_temperature_c,
-        conditions.reserve,
-    )
-    usual = [index for index, part in enumerate(propellers) if "propeller" in is_named or _suits_lift(part)]
-    usual = usual or list(range(len(propellers)))
+    any_pack = "battery" in is_named or len(counts) == 1
+    pack = _packs(batteries, counts, any_pack, conditions.air_temperature_c, conditions.reserve)
+    usual = [index for index, part in enumerate(propellers) if suits_lift(part)]
+    if "propeller" in is_named and (not usual or usual[0]):  # the first is the most typical of those named
+        usual = []
+    places = np.array(usual or range(len(propellers)))
     lifting, cell_counts = (
-        tuple(propellers[index] for index in usual),
-        tuple(np.unique(pack["cells"]).astype(int).tolist()),
+        tuple(propellers[index] for index in places),
+        tuple(map(int, np.unique(pack["cells"]))),
     )
-    for sieve, looseness in SIEVES:
-        found = pairings(fit, motors, lifting, cell_counts, conditions.density, looseness)
-        pairing = _on_frame(found, airframe, motors, lifting) | {
-            "propeller": np.array(usual)[found.propeller]
-        }
-        picks = _sift(pairing, pack, airframe, conditions.payload_kg, sieve, most_mass_kg)
-        if len(picks["pack"]) >= min(ENOUGH, len(found.motor)) and (picks["thrust_to_weight"] > 1.9).any():
-            break
-    picks |= {kind: pairing[kind].take(picks["pairing"]) for kind in ("motor", "propeller")}
-    picks["battery"] = pack["battery"].take(picks["pack"])
+    found = pairings(
+        fit, motors, lifting, cell_counts, conditions.density, {"motor", "propeller"} <= is_named
+    )
+    pairing = _on_frame(found, airframe, motors, lifting) | {"propeller": places[found.propeller]}
+
+    picks = _sift(pairing, pack, airframe, conditions.payload_kg, USUAL_THRUST_TO_WEIGHT, USUAL_PACK_SHARE)
+    if len(picks["pack"]) < ENOUGH:
+        picks = _sift(pairing, pack, airframe, conditions.payload_kg, (0.0, math.inf), (0.0, 1.0))
+        strongest = np.argsort(-np.minimum(picks["thrust_to_weight"], USUAL_THRUST_TO_WEIGHT[1]))[:STRONGEST]
+        picks = {name: column[strongest] for name, column in picks.items()}
     return Tables(airframe, conditions, fit, pairing, pack), picks
-
-
-def _suits_lift(propeller: Propeller) -> bool:
-    """Of APC's, only the multirotor series comes in pairs that are stiff enough. Coarse ones are pushers."""
-    if propeller.source == "named":
-        return propeller.label.endswith("MR")
-    is_small = propeller.diameter_mm < 140
-    return propeller.source != "standard" or is_small or propeller.pitch_mm < 0.58 * propeller.diameter_mm
 
 
 @lru_cache(maxsize=8)
 def _packs(
     batteries: tuple[Battery, ...],
     counts: tuple[int, ...],
-    any_count: bool,
+    any_pack: bool,
     temperature_c: float,
     reserve: float,
 ) -> dict[str, np.ndarray]:
@@ -128,9 +104,11 @@ def _packs(
                 battery.capacity_mah
                 > (0.5 if count == 2 else 0.7) * largest[battery.cells, battery.chemistry]
             )
-            if count == 1 or any_count or battery.source == "own" or is_large:
+            if any_pack or battery.source == "own" or (suits_pack(battery) and (count == 1 or is_large)):
                 rows.append((index, count, battery, pack_for(battery, count, temperature_c)))
-    indices, numbers, parts, packs = zip(*rows, strict=True)
+    if not rows:
+        return _packs(batteries, counts, True, temperature_c, reserve)
+    indices, numbers, parts, packs = zip(*sorted(rows, key=lambda row: row[2].cells), strict=True)
     table = dict(zip(Pack._fields, np.array(packs, np.float32).T, strict=True))
     table |= columns(parts, "cells", "mass_kg", "price_usd") | {"count": np.array(numbers, np.float32)}
     # The joules that it gives when slowly drawn, and the share of them that is lost for each watt.
@@ -150,6 +128,7 @@ def _packs(
         "battery": np.array(indices),
         "mass_kg": table["mass_kg"] * table["count"],
         "is_own": np.array([part.source == "own" for part in parts], np.float32),
+        "is_li_ion": np.array([part.chemistry == "li-ion" for part in parts]),
         "energy_j": slow_j.astype(np.float32),
         "loss_per_w": ((slow_j / np.maximum(fast_j, 0.1 * slow_j + 1e-9) - 1) / watts)
         .clip(0)
@@ -175,10 +154,8 @@ def _on_frame(
     sizes = (reach_mm, numbers["sized_thrust_n"], numbers["sized_current_a"], cells)
     _weigh_bodies(airframe.arms, airframe.lifters, np.stack(sizes, 1).astype(float), body_kg)
     if airframe.has_wing:
-        body_kg = (
-            0.5 * body_kg
-            + PLANE_SHARE * (airframe.lifters * numbers["sized_thrust_n"] / GRAVITY_MPS2) ** PLANE_EXPONENT
-        )
+        lift_kg = airframe.lifters * numbers["sized_thrust_n"] / GRAVITY_MPS2
+        body_kg = 0.5 * body_kg + PLANE_KG_PER_LIFT * lift_kg**PLANE_LIFT_EXPONENT
     return numbers | {
         "motor": found.motor,
         "cells": cells,
@@ -209,32 +186,42 @@ def _sift(
     pack: dict[str, np.ndarray],
     airframe: Airframe,
     payload_kg: float,
-    sieve: Sieve,
-    most_mass_kg: float,
+    thrust_range: tuple[float, float],
+    pack_range: tuple[float, float],
 ) -> dict[str, np.ndarray]:
-    found = []
-    for cells in np.unique(pairing["cells"]):
-        rows, packs = np.flatnonzero(pairing["cells"] == cells), np.flatnonzero(pack["cells"] == cells)
-        free_n, sag, limit_n, empty_kg = (
-            pairing[name][rows, None]
-            for name in ("free_thrust_n", "sag_per_ohm", "limit_thrust_n", "empty_kg")
-        )
-        pack_kg, by_volts = (
-            pack["mass_kg"][packs],
-            (pack["open_circuit_v"][packs] / (CELL_V * float(cells))) ** 1.7,
-        )
-        thrust_n = np.minimum(
-            free_n * by_volts / (1 + sag * (airframe.lifters * pack["resistance_ohm"][packs])), limit_n
-        )
-        mass_kg = empty_kg + (payload_kg + (1 + TRAY_SHARE) * pack_kg)
-        thrust_to_weight = thrust_n / mass_kg * (airframe.lifters * airframe.thrust_share / GRAVITY_MPS2)
-        is_kept = (thrust_to_weight >= sieve.thrust_to_weight[0]) & (
-            thrust_to_weight <= sieve.thrust_to_weight[1]
-        )
-        is_kept &= (pack_kg >= sieve.pack_share[0] * mass_kg) & (pack_kg <= sieve.pack_share[1] * mass_kg)
-        if sieve.heeds_mass:
-            is_kept &= mass_kg <= 1.1 * most_mass_kg
-        row, column = np.nonzero(is_kept)
-        found.append((rows[row], packs[column], mass_kg[is_kept], thrust_to_weight[is_kept]))
+    growth = 1 / (1 - PLANE_SHARE) if airframe.has_wing else 1.0
+    lift_kg_per_n = airframe.lifters * airframe.thrust_share / GRAVITY_MPS2
+    rotors = (
+        lift_kg_per_n * pairing["free_thrust_n"],
+        lift_kg_per_n * pairing["limit_thrust_n"],
+        airframe.lifters * pairing["sag_per_ohm"],
+        growth * (pairing["empty_kg"] + payload_kg),
+    )
+    by_volts = (pack["open_circuit_v"] / (CELL_V * pack["cells"])) ** 1.7
+    packs = (by_volts, pack["resistance_ohm"], growth * (1 + TRAY_SHARE) * pack["mass_kg"])
+    ends = np.stack([np.searchsorted(pack["cells"], pairing["cells"], side) for side in ("left", "right")], 1)  # type: ignore[call-overload]
+    size = int((ends[:, 1] - ends[:, 0]).sum())
+    rows, figures = np.empty((2, size), np.int32), np.empty((2, size), np.float32)
+    tables = (np.stack(columns, 1).astype(np.float32) for columns in (rotors, packs))
+    count = _keep_within(*tables, ends, thrust_range, pack_range, rows, figures)
     names = ("pairing", "pack", "mass_kg", "thrust_to_weight")
-    return dict(zip(names, map(np.concatenate, zip(*found, strict=True)), strict=True))
+    return {name: column[:count] for name, column in zip(names, (*rows, *figures), strict=True)}
+
+
+@kernel
+def _keep_within(
+    rotors: Any, packs: Any, ends: Any, thrust_range: Any, pack_range: Any, rows: Any, figures: Any
+) -> int:
+    count = 0
+    for i in range(len(rotors)):
+        free_kg, limit_kg, sag_per_ohm, unpowered_kg = rotors[i, 0], rotors[i, 1], rotors[i, 2], rotors[i, 3]
+        for k in range(ends[i, 0], ends[i, 1]):
+            by_volts, ohm, pack_kg = packs[k, 0], packs[k, 1], packs[k, 2]
+            mass_kg = unpowered_kg + pack_kg
+            if pack_range[0] * mass_kg <= pack_kg <= pack_range[1] * mass_kg:
+                thrust_to_weight = min(free_kg * by_volts / (1 + sag_per_ohm * ohm), limit_kg) / mass_kg
+                if thrust_range[0] <= thrust_to_weight <= thrust_range[1]:
+                    rows[0, count], rows[1, count] = i, k
+                    figures[0, count], figures[1, count] = mass_kg, thrust_to_weight
+                    count += 1
+    return count

@@ -1,4 +1,4 @@
-"""The real world's quick estimate. Hover follows the flight model closely; forward flight is a rule of thumb."""
+"""The real world's quick estimate. Its hover follows the flight model; its cruise is a rule of thumb."""
 
 import math
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from agentchat.design.grammar import BATTERY_COUNT, Field
 from agentchat.flight.forces import GRAVITY_MPS2
 from agentchat.worlds.real import preferences
 from agentchat.worlds.real.arms import wheelbase_per_reach
-from agentchat.worlds.real.combinations import TRAY_SHARE, Tables
+from agentchat.worlds.real.combinations import PLANE_SHARE, TRAY_SHARE, Tables
 from agentchat.worlds.real.preferences import MARGINS, MOST_WIND_SHARE, Build
 from agentchat.worlds.real.sizing import avionics_w
 from agentchat.worlds.real.soundness import (
@@ -29,6 +29,7 @@ class Shared(NamedTuple):
     tables: Tables
     motor_out_thrust: Callable[[], float]  # the least thrust to weight that survives the loss of a motor
     equip_wing: Callable[[float, int], dict[Field, Any]] | None = None  # from a mass and a cell count
+    least_speed_mps: float = 0.0  # that a pusher is chosen for
 
 
 class StarEstimate(Estimate):
@@ -52,6 +53,7 @@ class StarEstimate(Estimate):
         ),
         "motor_out",
     )
+    CHEAP = ("mass_kg", "thrust_to_weight")
 
     def __init__(self, shared: Shared, picks: dict[str, np.ndarray]) -> None:
         super().__init__(shared, picks)
@@ -63,6 +65,9 @@ class StarEstimate(Estimate):
 
     def _pack(self, name: str) -> np.ndarray:
         return self.shared.tables.pack[name].take(self.picks["pack"])
+
+    def chosen(self, kind: str) -> np.ndarray:
+        return self._pack(kind) if kind == "battery" else self._pairing(kind)
 
     def extras(self, index: int) -> dict[Field, Any]:
         return {BATTERY_COUNT: int(self.shared.tables.pack["count"][self.picks["pack"][index]])}
@@ -90,7 +95,7 @@ class StarEstimate(Estimate):
 
     def _power_w(self, speed_mps: Any) -> np.ndarray:
         relative = speed_mps / (BEST_RANGE_SHARE * self._drag_speed_mps)
-        return self._calm_w * (0.74 + 0.26 * relative * relative * relative)
+        return self._calm_w * (0.83 + 0.17 * relative**5)
 
     @cached_property
     def hover_power_w(self) -> np.ndarray:
@@ -151,18 +156,22 @@ class StarEstimate(Estimate):
     @cached_property
     def _top_airspeed_mps(self) -> np.ndarray:
         """Held back both by drag and by the propellers running out of pitch."""
-        by_drag2 = 0.42 * self._drag_speed_mps**2 * np.maximum(self.thrust_to_weight - 0.5, 0.1)
-        return 1 / np.sqrt(1 / by_drag2 + 0.5 / self._pitch_speed_mps**2)
+        by_drag2 = 0.236 * self._drag_speed_mps**2 * (self.thrust_to_weight + 1.2)
+        return 1 / np.sqrt(1 / by_drag2 + 0.17 / self._pitch_speed_mps**2)
 
     @cached_property
     def max_speed_mps(self) -> np.ndarray:
         return np.maximum(self._top_airspeed_mps - self.conditions.wind_mps, 0.1)
 
+    def _best_speed_mps(self, headwind_mps: float) -> np.ndarray:
+        return BEST_RANGE_SHARE * self._drag_speed_mps + (0.4 if headwind_mps > 0 else 0.1) * headwind_mps
+
+    def _cruise_w(self, speed_mps: np.ndarray) -> np.ndarray:
+        return self._power_w(speed_mps)
+
     def _one_way_m(self, headwind_mps: float) -> np.ndarray:
-        speed_mps = (
-            BEST_RANGE_SHARE * self._drag_speed_mps + (0.75 if headwind_mps > 0 else 0.2) * headwind_mps
-        )
-        return self._time_s(self._power_w(speed_mps)) * np.maximum(speed_mps - headwind_mps, 0.1)
+        speed_mps = self._best_speed_mps(headwind_mps)
+        return self._time_s(self._cruise_w(speed_mps)) * np.maximum(speed_mps - headwind_mps, 0.1)
 
     @cached_property
     def max_distance_m(self) -> np.ndarray:
@@ -180,8 +189,13 @@ class StarEstimate(Estimate):
         body_kg = (
             self._pairing("body_kg") + TRAY_SHARE * self._pack("mass_kg") + max(self.airframe.extra_kg, 0)
         )
+        most_w = 1.1 * self.hover_power_w
+        if wind_mps := self.conditions.wind_mps:
+            most_w = np.maximum(most_w, self._cruise_w(self._best_speed_mps(wind_mps)))
+        if self.airframe.has_wing:
+            body_kg = body_kg + PLANE_SHARE * self.mass_kg
         return {
-            "battery": 1.08 * self.hover_current_a / self._pack("max_current_a"),
+            "battery": most_w / self._pack("open_circuit_v") / self._pack("max_current_a"),
             "heat": self._rotor_w / (MOST_HOVER_W_PER_KG * self._pairing("motor_kg")),
             "frame": LEAST_BODY_SHARE * self.mass_kg / body_kg,
             "tips": self._pairing("base_rps") * np.sqrt(self._effort) * self._pairing("diameter_mm")
@@ -208,7 +222,7 @@ class StarEstimate(Estimate):
         build = Build(
             mass_kg=self.mass_kg,
             thrust_to_weight=self.thrust_to_weight,
-            lifters=self.airframe.lifters,
+            arms=self.airframe.arms,
             disc_loading_pa=self._disc_loading_pa,
             motor_kg=self._pairing("motor_kg"),
             diameter_mm=self._pairing("diameter_mm"),
@@ -218,6 +232,9 @@ class StarEstimate(Estimate):
             battery_load=self._limits["battery"],
             cells=self._pairing("cells"),
             packs=self._pack("count"),
+            pack_share=self._pack("mass_kg") / (self.mass_kg - self.conditions.payload_kg),
+            is_li_ion=self._pack("is_li_ion"),
+            cost_usd=self.cost_usd,
             own_parts=self._pairing("own_parts") + self._pack("is_own"),
         )
         return preferences.oddness(build)

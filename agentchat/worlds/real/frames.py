@@ -1,4 +1,4 @@
-"""The frames that builders choose between: stars, with one rotor or a coaxial pair on each arm, and quadplanes."""
+"""The frames that builders choose between: stars, coaxial stars and quadplanes."""
 
 from functools import cache
 
@@ -12,7 +12,15 @@ from agentchat.worlds.workshop import Frame
 MOTOR, PROPELLER, BATTERY, PUSHER = "2216 920KV", "10x4.5", "4S 5000mAh LiPo", "9x6"
 LEAST_ROTORS_FOR_MOTOR_OUT = 6
 # By arms, and whether each has a pair of rotors. Any other star counts its rotors and `UNUSUAL`.
-AWKWARDNESS = {(4, False): 0, (6, False): 1, (8, False): 2, (4, True): 3, (6, True): 5, (3, True): 6}
+AWKWARDNESS = {
+    (4, False): 0,
+    (6, False): 1,
+    (8, False): 2,
+    (4, True): 3,
+    (6, True): 5,
+    (3, True): 9,
+    (3, False): 20,
+}
 QUADPLANE_AWKWARDNESS = {False: 4, True: 12}
 UNUSUAL = 2
 

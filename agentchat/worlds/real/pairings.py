@@ -13,14 +13,15 @@ from agentchat.worlds.real.drive import Drive, battery_power_w, drive_with, moto
 from agentchat.worlds.real.fit import Fit
 from agentchat.worlds.real.outfit import DRIVE_FIELDS, full_power
 from agentchat.worlds.real.pack import CELLS
+from agentchat.worlds.real.preferences import is_usual_motor
 from agentchat.worlds.workshop import columns
 
 CELL_V, FULL_CELL_V = CELLS["lipo"].half_v, CELLS["lipo"].full_v
 TYPICAL_SAG = 0.1  # of the pack's voltage, at full throttle
 HOVER_SHARES = (0.15, 0.3, 0.6)  # of the most thrust; each is twice the last
-# Full-throttle current over the motor's rating. The first that leaves enough pairings is used.
-SUITING_LOADS = ((0.3, 1.35), (0.08, 3.0), (0.0, math.inf))
-ENOUGH = 40
+SUITING_LOAD = (0.42, 1.3)  # full-throttle current over the motor's rating
+ENOUGH = 40  # with fewer that suit, as where the user named the parts, any that can run are kept
+MOST_UNSUITED = 3000
 
 PAIRING = Layout(
     **DRIVE_FIELDS,
@@ -54,23 +55,23 @@ def pairings(
     propellers: tuple[Propeller, ...],
     cell_counts: tuple[int, ...],
     density: float,
-    looseness: int = 0,
+    may_be_odd: bool = False,
 ) -> Pairings:
-    """`looseness` is the first of `SUITING_LOADS` to try."""
     # Each of a drive's numbers comes from its motor or from its propeller, so a few drives give them all.
     by_motor = np.array([drive_with(motor, propellers[0], fit.constants) for motor in motors])
     by_propeller = np.array([drive_with(motors[0], propeller, fit.constants) for propeller in propellers])
-    cells, rated = np.array(cell_counts), columns(motors, "min_cells", "max_cells")
+    cells, rated = np.array(cell_counts), columns(motors, "min_cells", "max_cells", "mass_kg")
     loads = _rough_loads(Drive(*by_motor.T), Drive(*by_propeller.T), CELL_V * cells)
-    is_allowed = (cells <= rated["max_cells"][:, None])[:, None, :]
-    is_usual = is_allowed & (cells >= rated["min_cells"][:, None])[:, None, :]
-    for low, high in SUITING_LOADS[looseness:]:
-        fits = is_usual if low == SUITING_LOADS[0][0] else is_allowed
-        motor, propeller, count = np.nonzero(fits & (low <= loads) & (loads <= high))
-        if len(motor) >= min(ENOUGH, len(motors) * len(propellers)):
-            break
-    if not len(motor):  # every battery has too many cells, and the search will say so
-        motor, propeller, count = np.nonzero(loads >= 0)
+    can_run = (cells <= rated["max_cells"][:, None])[:, None, :]
+    is_kept = can_run & (cells >= rated["min_cells"][:, None])[:, None, :]
+    is_kept = is_kept & (loads >= SUITING_LOAD[0]) & (loads <= SUITING_LOAD[1])
+    is_kept &= is_usual_motor(rated["mass_kg"][:, None], columns(propellers, "diameter_mm")["diameter_mm"])[
+        ..., None
+    ]
+    if may_be_odd or is_kept.sum() < ENOUGH:
+        misfit = np.abs(np.log(loads)) + np.where(can_run, 0, 100)
+        is_kept.flat[np.argsort(misfit, axis=None, kind="stable")[:MOST_UNSUITED]] = True
+    motor, propeller, count = np.nonzero(is_kept)
 
     rows = PAIRING.zeros(len(motor))
     drives = by_motor[motor] + (by_propeller - by_propeller[0])[propeller]

@@ -1,6 +1,5 @@
 """A quadplane's quick estimate, and the wing and pusher that a search starts it with."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -14,12 +13,14 @@ from agentchat.worlds.real.estimate import StarEstimate
 from agentchat.worlds.real.evaluation import VERTICAL_S
 from agentchat.worlds.real.fit import load_fit
 from agentchat.worlds.real.pairings import pairings
+from agentchat.worlds.real.preferences import suits_pusher
 from agentchat.worlds.real.trees import typical_wing
+from agentchat.worlds.workshop import Job
 
-RANGE_FACTOR = 5.0  # lift over drag, times the pusher's efficiency
+RANGE_FACTOR = 6.0  # lift over drag, times the pusher's efficiency
 PUSHER_THRUST_SHARE = 0.55  # static, of the weight: enough for a brisk transition and a climb
-PUSHER_PITCH_RATIOS = (0.5, 0.9)
-TOP_OVER_CRUISE = 1.6
+TOP_OVER_CRUISE = 1.7
+SPEED_MARGIN = 1.05
 
 
 def cruise_mps(mass_kg: Any, density: float) -> Any:
@@ -50,13 +51,19 @@ class QuadplaneEstimate(StarEstimate):
 
     @cached_property
     def max_speed_mps(self) -> np.ndarray:
-        return np.maximum(TOP_OVER_CRUISE * self._cruise_mps - self.conditions.wind_mps, 0.1)
+        usual_mps = TOP_OVER_CRUISE * self._cruise_mps - self.conditions.wind_mps
+        return np.maximum(usual_mps, self.shared.least_speed_mps * SPEED_MARGIN + 0.1)
+
+    def _best_speed_mps(self, headwind_mps: float) -> np.ndarray:
+        return self._cruise_mps + max(headwind_mps, 0) / 2
+
+    def _cruise_w(self, speed_mps: np.ndarray) -> np.ndarray:
+        return self.mass_kg * (GRAVITY_MPS2 / RANGE_FACTOR) * speed_mps**2 / self._cruise_mps
 
     def _one_way_m(self, headwind_mps: float) -> np.ndarray:
-        speed_mps = self._cruise_mps + max(headwind_mps, 0) / 2
-        power_w = self.mass_kg * (GRAVITY_MPS2 / RANGE_FACTOR) * speed_mps * (speed_mps / self._cruise_mps)
-        left = np.maximum(1 - VERTICAL_S / (self.hover_time_s + 1e-3), 0.01)
-        return left * self._time_s(power_w) * np.maximum(speed_mps - headwind_mps, 0.1)
+        return np.maximum(1 - VERTICAL_S / (self.hover_time_s + 1e-3), 0.01) * super()._one_way_m(
+            headwind_mps
+        )
 
 
 def wing_for(mass_kg: float) -> dict[Field, Any]:
@@ -65,29 +72,33 @@ def wing_for(mass_kg: float) -> dict[Field, Any]:
 
 
 class Pushers:
-    def __init__(self, world: World, barred: Mapping[str, frozenset[str]], density: float) -> None:
+    def __init__(self, world: World, job: Job) -> None:
         motors, propellers = (
-            [p for p in world.catalogue.of(kind).values() if p.name not in barred.get(kind, ())]
+            tuple(
+                part
+                for part in world.catalogue.of(kind).values()
+                if part.name not in job.barred.get(kind, ())
+            )
             for kind in PUSHER_FIELDS
         )
-        low, high = PUSHER_PITCH_RATIOS
-        coarse = [p for p in propellers if low <= p.pitch_mm / p.diameter_mm <= high and p.source != "named"]
-        self.motors, self.propellers = tuple(motors), tuple(coarse or propellers)
-        self.fit, self.density = load_fit(world.folder), density
+        self.motors, self.propellers = motors, tuple(filter(suits_pusher, propellers)) or propellers
+        self.fit, self.density = load_fit(world.folder), job.conditions.density
+        self.least_airspeed_mps = SPEED_MARGIN * job.least_speed_mps + job.conditions.wind_mps
+        self._motors_kg = np.array([motor.mass_kg for motor in motors])
 
     def suiting(self, mass_kg: float, cells: int) -> dict[Field, Any]:
         """Light, with the thrust for this mass, and the pitch to go well past its cruise."""
+        usual_mps = cruise_mps(mass_kg, self.density)
+        haste = max(self.least_airspeed_mps / (TOP_OVER_CRUISE * usual_mps), 1)
         found = pairings(self.fit, self.motors, self.propellers, (cells,), self.density)
         numbers = found.numbers
         thrust_n = np.minimum(numbers["free_thrust_n"], numbers["limit_thrust_n"])
         full_rps = numbers["base_rps"] * np.sqrt(thrust_n / numbers["base_thrust_n"])
         end_mps = full_rps * numbers["diameter_m"] * numbers["zero_thrust_advance"]
-        motor_kg = np.array([motor.mass_kg for motor in self.motors])[found.motor]
-        misfit = np.abs(np.log(thrust_n / (PUSHER_THRUST_SHARE * mass_kg * GRAVITY_MPS2)))
-        misfit += 1.5 * np.abs(np.log(end_mps / (2.1 * cruise_mps(mass_kg, self.density))))
-        misfit += 10 * motor_kg / mass_kg + 2 * np.maximum(
-            numbers["sized_current_a"] / numbers["max_current_a"] - 1, 0
-        )
+        misfit = np.abs(np.log(thrust_n / (PUSHER_THRUST_SHARE * haste**2 * mass_kg * GRAVITY_MPS2)))
+        misfit += 1.5 * np.abs(np.log(end_mps / (2.2 * haste * usual_mps)))
+        misfit += 10 * self._motors_kg[found.motor] / mass_kg
+        misfit += 2 * np.maximum(numbers["sized_current_a"] / numbers["max_current_a"] - 1, 0)
         best = int(misfit.argmin())
         names = (self.motors[found.motor[best]].name, self.propellers[found.propeller[best]].name)
         return dict(zip(PUSHER_FIELDS.values(), names, strict=True))

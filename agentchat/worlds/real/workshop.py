@@ -11,6 +11,7 @@ from agentchat.design.grammar import (
     EXTRA_MASS,
     HUB,
     MOST_BATTERIES,
+    PROPELLER_TYPE,
     QUADPLANE_HUB,
     Field,
     Tree,
@@ -19,6 +20,7 @@ from agentchat.design.tree import battery_count, battery_name, replaced
 from agentchat.errors import AgentchatError
 from agentchat.flight.forces import GRAVITY_MPS2
 from agentchat.flight.world import Flight
+from agentchat.parts.records import Battery, Part, Propeller
 from agentchat.worlds.real import preferences
 from agentchat.worlds.real.arms import star_reach_mm, wheelbase_per_reach
 from agentchat.worlds.real.body import ARM_COUNTS
@@ -42,7 +44,7 @@ SEVERAL_KINDS = 0.2  # of rotor
 
 class RealWorkshop(Workshop):
     least_thrust_to_weight = USUAL_THRUST_TO_WEIGHT
-    useful_hover_s = 900.0
+    useful_hover_s = 720.0
     usual_mass_kg = 1.2
     packs_add_up = True
 
@@ -66,13 +68,11 @@ class RealWorkshop(Workshop):
             pack_count=None if job.freedom.covers((BODY.key, BATTERY_COUNT.key)) else battery_count(job.tree),
         )
         fit, options = load_fit(self.world.folder), tuple(job.options.values())
-        tables, picks = combine(
-            fit, airframe, job.conditions, options, frozenset(job.is_named), job.most_mass_kg
-        )
+        tables, picks = combine(fit, airframe, job.conditions, options, frozenset(job.is_named))
         shared = Shared(tables, cache(partial(self._motor_out_thrust, job.tree)))
         if not has_wing:
             return StarEstimate(shared, picks)
-        pushers = Pushers(self.world, job.barred, job.conditions.density)
+        pushers = Pushers(self.world, job)
         present_cells = self.world.catalogue.batteries[battery_name(job.tree)].cells
 
         def equip_wing(mass_kg: float, cells: int) -> dict[Field, Any]:
@@ -80,7 +80,9 @@ class RealWorkshop(Workshop):
                 return wing_for(mass_kg) | pushers.suiting(mass_kg, cells)
             return {} if cells == present_cells else pushers.suiting(mass_kg, cells)
 
-        return QuadplaneEstimate(shared._replace(equip_wing=equip_wing), picks)
+        return QuadplaneEstimate(
+            shared._replace(equip_wing=equip_wing, least_speed_mps=job.least_speed_mps), picks
+        )
 
     def _motor_out_thrust(self, tree: Tree) -> float:
         """Loads the frame ever more, and gives the least thrust to weight at which it still survived."""
@@ -120,7 +122,7 @@ class RealWorkshop(Workshop):
         build = Build(
             mass_kg=assembly.mass_kg,
             thrust_to_weight=flight.thrust_to_weight,
-            lifters=len(lifters),
+            arms=sum(rotor.side != "lower" for rotor in lifters),
             disc_loading_pa=assembly.mass_kg * GRAVITY_MPS2 / discs_m2,
             motor_kg=motor.mass_kg,
             diameter_mm=propeller.diameter_mm,
@@ -132,6 +134,11 @@ class RealWorkshop(Workshop):
             battery_load=flight.limits["battery"].load,
             cells=assembly.battery.cells,
             packs=assembly.battery_count,
+            pack_share=assembly.battery_count
+            * assembly.battery.mass_kg
+            / (assembly.mass_kg - assembly.payload_kg),
+            is_li_ion=assembly.battery.chemistry == "li-ion",
+            cost_usd=flight.cost_usd,
             own_parts=sum(part.source == "own" for part in (motor, propeller, assembly.battery)),
         )
         cost = float(preferences.oddness(build)) + (0.0 if least_mm else NOT_FLAT)
@@ -141,6 +148,11 @@ class RealWorkshop(Workshop):
         if count not in BATTERY_COUNT.options:
             raise AgentchatError(f"A design has from 1 to {MOST_BATTERIES} batteries, not {count:g}.")
         return replaced(tree, [((BODY.key, BATTERY_COUNT.key), int(count))])
+
+    def suits(self, place: Field, part: Part) -> bool:
+        if isinstance(part, Propeller):
+            return preferences.suits_lift(part) if place is PROPELLER_TYPE else preferences.suits_pusher(part)
+        return not isinstance(part, Battery) or preferences.suits_pack(part)
 
     def least_arm_mm(self, tree: Tree) -> float | None:
         hub = tree[HUB.key]
