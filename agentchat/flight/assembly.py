@@ -4,7 +4,7 @@ import itertools
 import math
 from collections import Counter
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,14 +26,13 @@ from agentchat.flight.placement import Placement, Rotor
 from agentchat.flight.result import Collision
 from agentchat.parts.records import Battery
 
-SENSOR_WORDS = {"autoPilot": "autopilot", "gps": "GPS", "vario": "variometer"}
 OFF_CENTRE_MM = 15.0  # nearer than this to a centre plane, a part is on neither side of it
 
 
 class PlacedPart(NamedTuple):
     kind: str  # one of `pieces.KINDS`
     name: str  # in words: "front left propeller"
-    model: str  # its catalogue name, where it has one
+    model: str  # its label, where it has one
     mass_kg: float
     centre_mm: tuple[float, float, float]  # its centre of mass
 
@@ -47,6 +46,13 @@ class Assembly:
         self.pieces = PIECE.join(placement.rows)
         place(self.pieces, FRAME.join(placement.frames))
         self.pieces["mass_kg"][placement.cargo_piece] += payload_kg
+
+    def carrying(self, payload_kg: float) -> "Assembly":
+        """The same parts in the same places, with another payload."""
+        return self if payload_kg == self.payload_kg else Assembly(self.placement, self.battery, payload_kg)
+
+    def copy_of_pieces(self) -> Records:
+        return PIECE.join([self.pieces.tobytes()])
 
     @cached_property
     def mass_kg(self) -> float:
@@ -78,7 +84,7 @@ class Assembly:
             self.placement.parts, self._main_pieces["centre_mm"].tolist(), strict=True
         ):
             if part.kind == SENSOR:
-                names.append(SENSOR_WORDS.get(part.model, f"{part.model} sensor"))
+                names.append(part.model)
             elif part.kind >= FUSELAGE:
                 names.append(KINDS[part.kind])
             else:
@@ -115,6 +121,18 @@ class Assembly:
     @cached_property
     def battery_count(self) -> int:
         return sum(part.kind == BATTERY for part in self.placement.parts)
+
+    @cached_property
+    def part_counts(self) -> dict[str, list[tuple[Any, int]]]:
+        """For each kind of catalogue part, those used and how many. A pusher's are of kinds of their own."""
+        counted: dict[str, dict[str, tuple[Any, int]]] = {}
+        for rotor in self.rotors:
+            kinds = ("pusher_motor", "pusher_propeller") if rotor.side == "pusher" else ("motor", "propeller")
+            for kind, part in zip(kinds, (rotor.motor, rotor.propeller), strict=True):
+                by_name = counted.setdefault(kind, {})
+                by_name[part.name] = part, by_name.get(part.name, (part, 0))[1] + 1
+        found = {kind: list(by_name.values()) for kind, by_name in counted.items()}
+        return found | {"battery": [(self.battery, self.battery_count)]}
 
     @cached_property
     def collisions(self) -> list[Collision]:

@@ -1,9 +1,27 @@
-"""Collisions, in words."""
+"""Warnings that hold in any world."""
 
 from agentchat.flight.assembly import Assembly
 from agentchat.flight.result import Collision
+from agentchat.flight.world import Flight
+from agentchat.parts.records import Motor
 
 NAMED_AT_MOST = 3
+
+
+def overvolted_motors(assembly: Assembly) -> list[Motor]:
+    counts, cells = assembly.part_counts, assembly.battery.cells
+    motors = [motor for kind in ("motor", "pusher_motor") for motor, _ in counts.get(kind, ())]
+    return list(dict.fromkeys(motor for motor in motors if motor.max_cells < cells))
+
+
+def motor_out_warning(flight: Flight) -> list[str]:
+    if flight.figure("motor_out"):
+        lifters = [rotor for rotor in flight.assembly.rotors if rotor.side != "pusher"]
+        if len(lifters) == 6 and lifters[0].side != "upper":
+            return [
+                "With one motor out, a flat hexacopter balances but has almost no control of its heading."
+            ]
+    return []
 
 
 def collision_warning(assembly: Assembly, opening: str) -> list[str]:

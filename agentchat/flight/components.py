@@ -11,7 +11,7 @@ from agentchat.flight.vectors import FORWARD, ORIGIN, Vector
 
 class Part(NamedTuple):
     kind: int
-    model: str  # a catalogue name, or a sensor's
+    model: str  # what a person would order it by, or ""
     mass_kg: float
 
 

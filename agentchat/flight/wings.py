@@ -48,7 +48,11 @@ def winged(wing: Tree, servo_name: str, plan: Planform, servo_side: float) -> Co
     span, root, tip = plan.span_mm, plan.root_mm, plan.tip_mm
     centroid_mm = span * (root**2 + 2 * root * tip + 3 * tip**2) / (4 * (root**2 + root * tip + tip**2))
     panel = made.add_part(
-        Part(pieces.WING, f"NACA {wing['nacaProfile']}", wing_mass_kg(wing)),
+        Part(
+            pieces.WING,
+            f"NACA {wing['nacaProfile']}, {span:,.0f} × {(root + tip) / 2:,.0f} mm",
+            wing_mass_kg(wing),
+        ),
         plan.point(AIRFOIL_AXIS, span / 2),
         balance_mm=plan.point(0.42, centroid_mm),
         half_mm=(root / 2, thickness_ratio(wing) * root / 2, span / 2),

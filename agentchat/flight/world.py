@@ -71,6 +71,10 @@ class Flight(ABC):
         """What a sound design stays within, besides flying with no collision. Has `battery` and `cells`."""
 
     @abstractmethod
+    def one_way_m(self, headwind_mps: float) -> float:
+        """Its range over the ground. A wind from behind is negative."""
+
+    @abstractmethod
     def intervals(self) -> dict[str, tuple[float, float]]: ...
 
     @abstractmethod
@@ -97,8 +101,25 @@ class Flight(ABC):
         return {name: figure.compute(self) for name, figure in FIGURES.items()}
 
     @property
-    def cost_usd(self) -> float:
-        return sum(item.count * item.price_usd for item in self.purchases())
+    def unloaded(self) -> Self:
+        """The same flight with no payload."""
+        if not self.conditions.payload_kg:
+            return self
+        empty = self.conditions.updated({"payload_kg": 0.0})
+        return type(self)(self.world, self.tree, empty, self.world.assemble(self.tree))
+
+    @cached_property
+    def radius_m(self) -> float:
+        """With the wind whichever way is worse, and never more than in a calm."""
+        back = self.unloaded if self.conditions.returns_empty else self
+        radii_m = []
+        for wind_mps in {0.0, self.conditions.wind_mps, -self.conditions.wind_mps}:
+            out_m, home_m = (
+                self.one_way_m(wind_mps),
+                max(self.one_way_m(-wind_mps), back.one_way_m(-wind_mps)),
+            )
+            radii_m.append(out_m * home_m / (out_m + home_m) if out_m and home_m else 0.0)
+        return min(radii_m)
 
     @cached_property
     def flies(self) -> bool:

@@ -4,34 +4,35 @@ import math
 import struct
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from agentchat.design.conditions import SEA_LEVEL_DENSITY
 from agentchat.flight.assembly import Assembly
-from agentchat.flight.compiled import Records
+from agentchat.flight.compiled import Records, kernel
 from agentchat.flight.forces import BODY, ROTOR, SURFACE, weigh
 from agentchat.flight.placement import Wing
 from agentchat.flight.trim import TRIM, WORK
-from agentchat.parts.records import AIRFOILS, Motor, Propeller
+from agentchat.parts.catalogue import AIRFOILS
+from agentchat.parts.records import Motor, Propeller
 from agentchat.worlds.aircraftverse.constants import Constants
-from agentchat.worlds.aircraftverse.core import CARGO_KG
-from agentchat.worlds.aircraftverse.drag import SUMS_SHAPE, sum_drag
+from agentchat.worlds.aircraftverse.drag import drag_sums
 from agentchat.worlds.aircraftverse.forces import (
     EFFECTOR,
     TOP_SPEED_MPS,
     find_ceilings,
-    scale_hover,
     trim_each,
 )
 from agentchat.worlds.aircraftverse.propellers import ADVANCE_STEPS, load_curves
 
 USABLE_CHARGE = 0.8
-ALL_SPEEDS_MPS = np.arange(TOP_SPEED_MPS + 1)
+LEAST_CURRENT_A = 1e-3
 
+_UNTRIMMED_SPEEDS = b"".join(TRIM.pack(speed_mps=speed) for speed in range(TOP_SPEED_MPS + 1))
 _PITCHES_RAD = np.radians(np.arange(-90, 91, 3))
-_UP_BY_PITCH = np.array([np.sin(_PITCHES_RAD), 0 * _PITCHES_RAD, -np.cos(_PITCHES_RAD)])
+_SINES, _COSINES = np.sin(_PITCHES_RAD), np.cos(_PITCHES_RAD)
+_STILL_BODY = EFFECTOR.pack(kind=BODY)  # in still air neither drag nor wings matter
 _mounting = struct.Struct("7d")  # an effector's position, axis and spin
 
 
@@ -41,7 +42,7 @@ def _rotor_row(
 ) -> bytes:
     """An effector without its mounting."""
     curves = load_curves(folder)
-    rows = curves.rows[propeller.name]
+    rows = curves.rows_for(propeller)
     row = EFFECTOR.pack(
         kind=ROTOR,
         density=density,
@@ -90,77 +91,79 @@ def _wing_row(wing: Wing, density: float, constants: Constants) -> bytes:
     )
 
 
+@kernel
+def _most_lift_n(effectors: Records) -> float:
+    most_n = 0.0
+    for step in range(len(_SINES)):
+        lift_n = 0.0
+        for rotor in effectors:
+            upwards = rotor.axis[0] * _SINES[step] - rotor.axis[2] * _COSINES[step]
+            lift_n += rotor.most_thrust_n * max(upwards, 0.0)
+        most_n = max(most_n, lift_n)
+    return most_n
+
+
+class Hover(NamedTuple):
+    trim: Any  # a `TRIM` record
+    effectors: Records  # the body, then the rotors, as they are in that trim
+
+    @property
+    def rotors(self) -> Records:
+        return self.effectors[1:]
+
+    @property
+    def most_lift_n(self) -> float:
+        """All the thrust that can point upwards at once, at the best pitch."""
+        return _most_lift_n(self.effectors)
+
+
 class Aircraft:
     """`overload` lets the motors draw that many times their limits, to show what a design would need."""
 
     def __init__(
         self, assembly: Assembly, folder: Path, density: float = SEA_LEVEL_DENSITY, overload: float = 1.0
     ) -> None:
-        self.assembly, self.folder, self.density = assembly, folder, density
-        self._curves = load_curves(folder).grid
+        self.assembly, self.density = assembly, density
+        self.curves = load_curves(folder).grid
+        # A second battery adds no capacity in the simulator.
+        self.charge_as = USABLE_CHARGE * assembly.battery.capacity_mah * 3.6
         self._scratch = WORK.zeros(1)
-        battery_v = assembly.battery.voltage_v
-        self._rotor_rows = [
-            _mounting.pack(*rotor.position_mm, *rotor.thrust_axis, rotor.spin)
-            + _rotor_row(rotor.motor, rotor.propeller, battery_v, density, overload, folder)
-            for rotor in assembly.rotors
-        ]
+        self._rotor_rows = []
+        latest, row = None, b""
+        for rotor in assembly.rotors:
+            if (rotor.motor, rotor.propeller) != latest:  # quicker than a look in the cache
+                latest = (rotor.motor, rotor.propeller)
+                row = _rotor_row(*latest, assembly.battery.voltage_v, density, overload, folder)
+            self._rotor_rows += (_mounting.pack(*rotor.position_mm, *rotor.thrust_axis, rotor.spin), row)
 
     @cached_property
     def _drag_sums(self) -> np.ndarray:
-        pieces, sums = self.assembly.pieces, np.zeros(SUMS_SHAPE)
-        sum_drag(pieces[pieces["drags"] > 0], sums)
-        return sums
+        return drag_sums(self.assembly.pieces)
 
-    @cached_property
-    def _hover_effectors(self) -> Records:
-        """In still air neither drag nor wings matter."""
-        return EFFECTOR.join([EFFECTOR.pack(kind=BODY), *self._rotor_rows])
+    def weighed(self, pieces: Records) -> Records:
+        """The effectors of a hover, not yet trimmed."""
+        effectors = EFFECTOR.join([_STILL_BODY, *self._rotor_rows])
+        weigh(effectors, pieces)
+        return effectors
 
-    def _trim(self, effectors: Records, trims: Records) -> Records:
-        weigh(effectors, self.assembly.pieces)
-        trim_each(effectors, self._curves, trims, self._scratch)
-        return trims
+    def trimmed(self, effectors: Records) -> Hover:
+        trims = TRIM.zeros(1)
+        trim_each(effectors, self.curves, trims, self._scratch)
+        return Hover(trims[0], effectors)
 
-    def hover(self, payload_kg: float | None = None) -> Any:
-        """One `TRIM` record, with the assembly's own payload or with another."""
-        if payload_kg is None:
-            return self._trim(self._hover_effectors, TRIM.zeros(1))[0]
-        masses_kg, cargo = self.assembly.pieces["mass_kg"], self.assembly.placement.cargo_piece
-        masses_kg[cargo] = CARGO_KG + payload_kg
-        trim = self.hover()
-        masses_kg[cargo] = CARGO_KG + self.assembly.payload_kg
-        return trim
+    def hover(self, pieces: Records | None = None) -> Hover:
+        """As it is assembled, or with its masses as in `pieces`."""
+        return self.trimmed(self.weighed(self.assembly.pieces if pieces is None else pieces))
 
-    def scaled_hover(self, density: float) -> tuple[float, bool]:
-        """The time that its trim with no payload gives with its payload in other air, and whether it can."""
-        self.hover(0.0)
-        weight = self.assembly.mass_kg / (self.assembly.mass_kg - self.assembly.payload_kg)
-        current_a, thinning, is_within = scale_hover(
-            self.rotors, self._curves, weight, density / self.density
-        )
-        return float(self.flight_time_s(current_a)) / thinning, is_within
-
-    @property
-    def rotors(self) -> Records:
-        """Their `current_a` and `thrust_n` are those of the latest hover."""
-        return self._hover_effectors[1:]
-
-    def most_lift_n(self) -> float:
-        """All the thrust that can point upwards at once, at the best pitch."""
-        rotors = self.rotors
-        upwards = np.maximum(rotors["axis"] @ _UP_BY_PITCH, 0)
-        return float((rotors["most_thrust_n"] @ upwards).max())
-
-    def sweep(self, constants: Constants, speeds_mps: Any = ALL_SPEEDS_MPS) -> Records:
-        """A `TRIM` record for each speed."""
+    def sweep(self, constants: Constants) -> Records:
+        """A `TRIM` record for each whole speed."""
         areas_m2, centre_mm = constants.body_drag(self._drag_sums)
         body = EFFECTOR.pack(kind=BODY, density=self.density, drag_area_m2=areas_m2, position_mm=centre_mm)
         wings = [_wing_row(wing, self.density, constants) for wing in self.assembly.wings]
-        trims = TRIM.zeros(len(speeds_mps))
-        trims["speed_mps"] = speeds_mps
-        return self._trim(EFFECTOR.join([body, *self._rotor_rows, *wings]), trims)
+        effectors, trims = EFFECTOR.join([body, *self._rotor_rows, *wings]), TRIM.join([_UNTRIMMED_SPEEDS])
+        weigh(effectors, self.assembly.pieces)
+        trim_each(effectors, self.curves, trims, self._scratch)
+        return trims
 
-    def flight_time_s(self, current_a: Any) -> Any:
-        """A second battery adds no capacity in the simulator."""
-        return USABLE_CHARGE * self.assembly.battery.capacity_mah * 3.6 / np.maximum(current_a, 1e-3)
+    def flight_time_s(self, current_a: float) -> float:
+        return self.charge_as / max(current_a, LEAST_CURRENT_A)

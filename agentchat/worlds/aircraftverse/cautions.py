@@ -1,12 +1,18 @@
 """Warnings: where the simulator is kinder to a design than reality, or has seen nothing like it."""
 
-from agentchat.design.grammar import ARM, WING_CHORDS, WING_SPAN, Tree
+from typing import TYPE_CHECKING
+
+from agentchat.design.grammar import ARM, BODY, WING_CHORDS, WING_SPAN, Tree
+from agentchat.design.units import written
 from agentchat.flight.assembly import Assembly
-from agentchat.flight.cautions import collision_warning
+from agentchat.flight.cautions import collision_warning, motor_out_warning, overvolted_motors
 from agentchat.flight.pieces import TUBE
-from agentchat.parts.records import Motor
 from agentchat.worlds.aircraftverse.components import TUBE_KG_PER_MM
 from agentchat.worlds.aircraftverse.reasons import listed
+from agentchat.worlds.aircraftverse.upsets import SLIP_MM, hangs_on_a_millimetre
+
+if TYPE_CHECKING:
+    from agentchat.worlds.aircraftverse.evaluation import SimulatorFlight
 
 # The extremes of AircraftVerse.
 HEAVIEST_KG = 36
@@ -14,11 +20,6 @@ MOST_ROTORS = 16
 MOST_WINGS = 12
 LARGEST_FUSELAGE_MM = {"length": 560, "horzDiameter": 810, "vertDiameter": 360}
 FAR = 1.25  # how many times beyond an extreme counts as far
-
-
-def overvolted_motors(assembly: Assembly) -> list[Motor]:
-    motors = dict.fromkeys(rotor.motor for rotor in assembly.rotors)
-    return [motor for motor in motors if motor.max_cells < assembly.battery.cells]
 
 
 def _interferences(assembly: Assembly) -> list[str]:
@@ -30,52 +31,56 @@ def _interferences(assembly: Assembly) -> list[str]:
     return warnings
 
 
+def _is_far(size: float, usual: tuple[float, float] | None) -> bool:
+    return usual is not None and not usual[0] / FAR <= size <= usual[1] * FAR
+
+
 def _far_from_data(tree: Tree, assembly: Assembly) -> list[str]:
     """What lies well outside the designs that the model was fitted to."""
     tubes_kg = [part.mass_kg for part in assembly.placement.parts if part.kind == TUBE]
-    fuselage = tree["fuselageWithComponents"]["fuselage"]
+    fuselage = tree[BODY.key]["fuselage"]
     sizes = [
-        ("a mass of {:,.0f} kg", assembly.mass_kg, (0, HEAVIEST_KG)),
-        ("{} propellers", len(assembly.rotors), (0, MOST_ROTORS / FAR)),
-        ("{} wings", len(assembly.wings), (0, MOST_WINGS / FAR)),
-        ("an arm of {:,.0f} mm", max(tubes_kg) / TUBE_KG_PER_MM, ARM.usual),
-        ("an arm of {:,.0f} mm", min(tubes_kg) / TUBE_KG_PER_MM, ARM.usual),
+        ("a mass of {}", assembly.mass_kg, "kg", (0, HEAVIEST_KG)),
+        ("{} propellers", len(assembly.rotors), "", (0, MOST_ROTORS / FAR)),
+        ("{} wings", len(assembly.wings), "", (0, MOST_WINGS / FAR)),
+        ("an arm of {}", max(tubes_kg) / TUBE_KG_PER_MM, "mm", ARM.usual),
+        ("an arm of {}", min(tubes_kg) / TUBE_KG_PER_MM, "mm", ARM.usual),
     ]
     sizes += [
-        ("a fuselage {:,.0f} mm across", fuselage[key], (0, most))
-        for key, most in LARGEST_FUSELAGE_MM.items()
+        ("a fuselage {} across", fuselage[key], "mm", (0, most)) for key, most in LARGEST_FUSELAGE_MM.items()
     ]
     for wing in assembly.wings:
-        sizes.append(("a wing span of {:,.0f} mm", wing.fields[WING_SPAN.key], WING_SPAN.usual))
-        sizes += [
-            ("a wing chord of {:,.0f} mm", wing.fields[chord.key], chord.usual) for chord in WING_CHORDS
-        ]
-    far = [
-        words.format(size)
-        for words, size, usual in sizes
-        if usual and not usual[0] / FAR <= size <= usual[1] * FAR
-    ]
+        sizes.append(("a wing span of {}", wing.fields[WING_SPAN.key], "mm", WING_SPAN.usual))
+        sizes += [("a wing chord of {}", wing.fields[chord.key], "mm", chord.usual) for chord in WING_CHORDS]
+    far = [words.format(written(size, unit)) for words, size, unit, usual in sizes if _is_far(size, usual)]
     return list(dict.fromkeys(far))
 
 
-def warnings_for(tree: Tree, assembly: Assembly, battery_load: float) -> list[str]:
-    battery, warnings = assembly.battery, []
-    if battery_load > 1:
+def warnings_for(flight: "SimulatorFlight") -> list[str]:
+    assembly, battery, warnings = flight.assembly, flight.assembly.battery, []
+    if (load := flight.limits["battery"].load) > 1:
+        excess = f"about {load:.1f} times" if load >= 1.05 else "a little over"
         warnings.append(
-            f"The battery would give {battery_load * battery.max_current_a:,.0f} A but is rated for "
-            f"{battery.max_current_a:,.0f} A. The simulator allows that; a real battery would overheat."
+            f"The battery is rated for {written(battery.max_current_a, 'A')}, and flight would draw {excess} "
+            "that. The simulator allows it; a real battery would overheat."
         )
     warnings += [
-        f"The {motor.name} motor is rated for {motor.max_cells} cells and the battery has {battery.cells}. "
+        f"The {motor.label} motor is rated for {motor.max_cells} cells and the battery has {battery.cells}. "
         "The simulator allows that; a real motor may burn out."
         for motor in overvolted_motors(assembly)
     ]
     if assembly.battery_count > 1:
         warnings.append(
-            f"The second battery adds {battery.mass_kg * 1000:,.0f} g but no capacity in the simulator. "
+            f"The second battery adds {written(battery.mass_kg, 'kg')} but no capacity in the simulator. "
             "Wired in, a real one would lengthen the flight."
         )
     warnings += _interferences(assembly)
-    if far := _far_from_data(tree, assembly):
+    if flight.flies and hangs_on_a_millimetre(flight.baseline):
+        warnings.append(
+            f"Its balance hangs on a millimetre: with the battery {SLIP_MM:g} mm to one side, the simulator "
+            "would hardly trim it, because its spins tie roll to yaw. Six rotors or more are more forgiving."
+        )
+    warnings += motor_out_warning(flight)
+    if far := _far_from_data(flight.tree, assembly):
         warnings.append(f"With {listed(far)}, it is far from the data, so trust these figures less.")
     return warnings

@@ -34,7 +34,9 @@ _HUB_GRAMS_BY_ANGLE = {
 def tube(length_mm: float) -> Component:
     """From the origin along z."""
     made = Component()
-    part = Part(pieces.TUBE, "", length_mm * TUBE_KG_PER_MM)
+    part = Part(
+        pieces.TUBE, f"{TUBE_DIAMETER_MM:.0f} mm tube, {length_mm:,.1f} mm long", length_mm * TUBE_KG_PER_MM
+    )
     made.add_part(part, drags=1, **cylinder(TUBE_DIAMETER_MM, 0, length_mm))
     return made
 
@@ -79,7 +81,7 @@ def rotor(motor: Motor, propeller: Propeller) -> Component:
     cap_mm = min(max(0.6 * (motor.length_mm - motor.can_length_mm), 0.0), motor.length_mm)
     top_mm = FLANGE_HEIGHT_MM + motor.length_mm
     can = made.add_part(
-        Part(pieces.MOTOR, motor.name, motor.mass_kg),
+        Part(pieces.MOTOR, motor.label, motor.mass_kg),
         mount=flange,
         balance_mm=(0.0, 0.0, FLANGE_HEIGHT_MM + 0.47 * motor.length_mm),
         **cylinder(motor.can_diameter_mm, FLANGE_HEIGHT_MM, motor.length_mm - cap_mm),
@@ -89,7 +91,7 @@ def rotor(motor: Motor, propeller: Propeller) -> Component:
     made.add_drag_outline(**cylinder(motor.can_diameter_mm, FLANGE_HEIGHT_MM, 1.5 * motor.length_mm))
 
     disc = made.add_part(
-        Part(pieces.PROPELLER, propeller.name, propeller.mass_kg),
+        Part(pieces.PROPELLER, propeller.label, propeller.mass_kg),
         mount=can,
         **cylinder(propeller.diameter_mm, top_mm, propeller.hub_thickness_mm),
     )

@@ -20,6 +20,12 @@ CARGO_KG = 0.5
 CARGO_SIZE_MM = (225.0, 225.0, 112.5)
 CARGO_CENTRE_MM = (0.0, 0.0, 116.07)
 
+_SENSOR_WORDS = {"autoPilot": "autopilot", "gps": "GPS", "vario": "variometer"}
+_SENSOR_PARTS = {
+    key: Part(pieces.SENSOR, _SENSOR_WORDS.get(key, f"{key} sensor"), sensor.mass_kg)
+    for key, sensor in SENSORS.items()
+}
+
 
 def fuselage_mass_kg(length: float, a: float, b: float, floor: float) -> float:
     """The shell and the floor, less the shaved belly. In mm; `a` and `b` are the semi-axes in y and z."""
@@ -50,7 +56,11 @@ def core(battery: Battery, layout_items: tuple[tuple[str, float], ...]) -> Compo
     centre_z, floor_z = SHAVED_MM - b, SHAVED_MM - layout["floorHeight"]
     made = Component()
     shell = made.add_part(
-        Part(pieces.FUSELAGE, "", fuselage_mass_kg(length, a, b, layout["floorHeight"])),
+        Part(
+            pieces.FUSELAGE,
+            f"fuselage, {length + 2 * b:,.0f} × {2 * a:,.0f} × {2 * b:,.0f} mm",
+            fuselage_mass_kg(length, a, b, layout["floorHeight"]),
+        ),
         (0.0, 0.0, centre_z),
         balance_mm=(0.0, 0.0, centre_z + 0.1 * b),
         half_mm=(length / 2, 0.0, 0.0),
@@ -61,8 +71,8 @@ def core(battery: Battery, layout_items: tuple[tuple[str, float], ...]) -> Compo
 
     battery_box = (battery.length_mm, battery.thickness_mm, battery.width_mm)
     batteries = ("battery",) if "batteryX" in layout else ("battery1", "battery2")
-    items = [(key, Part(pieces.BATTERY, battery.name, battery.mass_kg), battery_box) for key in batteries]
-    items += [(key, Part(pieces.SENSOR, key, item.mass_kg), item.size_mm) for key, item in SENSORS.items()]
+    items = [(key, Part(pieces.BATTERY, battery.label, battery.mass_kg), battery_box) for key in batteries]
+    items += [(key, part, SENSORS[key].size_mm) for key, part in _SENSOR_PARTS.items()]
     for key, part, size in items:
         x, y, z = layout[key + "X"], layout[key + "Y"], floor_z - size[2] / 2
         index = made.add_part(part, (x, y, z), mount=shell, **box(size))

@@ -5,6 +5,8 @@ The simulator takes one area for flow along x, one for flow along z, and one poi
 
 import math
 
+import numpy as np
+
 from agentchat.flight.compiled import Floats, Record, Records, helper, kernel
 from agentchat.flight.pieces import FUSELAGE, KINDS, MOTOR, TUBE, WING
 
@@ -70,9 +72,15 @@ def _shelter(ahead: Record, behind: Record, axis: int) -> float:
     return share * min(1.0, max(0.0, (7 - diameters) / 5))
 
 
+def drag_sums(pieces: Records) -> Floats:
+    """The drag of the pieces that make any, added up by kind, so that fitted weights can be put on each."""
+    sums = np.zeros(SUMS_SHAPE)
+    _add_drag(pieces.compress(pieces["drags"]), sums)
+    return sums
+
+
 @kernel
-def sum_drag(outlines: Records, sums: Floats) -> None:
-    """Add up the drag of the pieces that make any, by kind, so that fitted weights can be put on each."""
+def _add_drag(outlines: Records, sums: Floats) -> None:
     for flow in range(2):
         axis, upwind = 2 * flow, 1 - 2 * flow
         for behind in outlines:

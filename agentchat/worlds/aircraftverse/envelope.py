@@ -1,36 +1,83 @@
 """What physics alone says that a design can do, before any fitted correction."""
 
+import math
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from agentchat.design.conditions import Conditions
+from agentchat.design.conditions import SEA_LEVEL_DENSITY
 from agentchat.flight.assembly import Assembly
-from agentchat.flight.compiled import Floats, Records
-from agentchat.flight.forces import GRAVITY_MPS2
-from agentchat.worlds.aircraftverse.aircraft import Aircraft
+from agentchat.flight.compiled import Record, Records, helper, kernel
+from agentchat.worlds.aircraftverse.aircraft import LEAST_CURRENT_A, Aircraft, Hover
 from agentchat.worlds.aircraftverse.constants import load_constants
+from agentchat.worlds.aircraftverse.forces import TOP_SPEED_MPS
 
-PAYLOAD_HALVINGS = 10
 NO_LIMIT = 100.0  # as an overload: motors stop only at their battery's voltage
+
+
+class Speeds(NamedTuple):
+    """Whole speeds in m/s at which it flies forwards. Where there is none, each is its nearest miss."""
+
+    slowest: int
+    cruise: int  # goes farthest
+    top: int
+    farthest_m: float
+    count_steady: int
 
 
 def are_steady(trims: Records) -> np.ndarray:
     return (trims["residual"] < 1) & (trims["wing_load"] <= 1)
 
 
+@helper
+def is_steady(trim: Record) -> bool:
+    return trim.residual < 1 and trim.wing_load <= 1
+
+
+@helper
+def distance_m(trim: Record, charge_as: float) -> float:
+    return charge_as / max(trim.current_a, LEAST_CURRENT_A) * trim.speed_mps
+
+
+@kernel
+def _find_speeds(trims: Records, charge_as: float, fastest: int) -> tuple[int, int, int, float, int]:
+    slowest = cruise = top = count = 0
+    nearest, least_miss, farthest_m = 1, math.inf, -math.inf
+    for speed in range(1, fastest + 1):
+        trim = trims[speed]
+        if is_steady(trim):
+            slowest, top, count = slowest or speed, speed, count + 1
+            if distance_m(trim, charge_as) > farthest_m:
+                cruise, farthest_m = speed, distance_m(trim, charge_as)
+        elif max(trim.residual, trim.wing_load) < least_miss:
+            nearest, least_miss = speed, max(trim.residual, trim.wing_load)
+    if count:
+        return slowest, cruise, top, farthest_m, count
+    return nearest, nearest, nearest, distance_m(trims[nearest], charge_as), 0
+
+
 class Envelope:
     """Each figure is worked out when it is first asked for."""
 
-    def __init__(self, assembly: Assembly, folder: Path, altitude_m: float = 0.0) -> None:
-        self.assembly, self.folder, self.altitude_m = assembly, folder, altitude_m
-        self.aircraft = Aircraft(assembly, folder, Conditions(altitude_m=altitude_m).density)
+    def __init__(self, assembly: Assembly, folder: Path, density: float = SEA_LEVEL_DENSITY) -> None:
+        self.assembly, self.folder = assembly, folder
+        self.aircraft = Aircraft(assembly, folder, density)
 
     @cached_property
-    def hover(self) -> Any:
+    def hovering(self) -> Hover:
+        """Its nearest miss, if it does not hover."""
         return self.aircraft.hover()
+
+    @property
+    def hover(self) -> Any:
+        return self.hovering.trim
+
+    @cached_property
+    def unlimited(self) -> Hover:
+        """The hover of the same aircraft with motors that cannot burn out."""
+        return Aircraft(self.assembly, self.folder, self.aircraft.density, NO_LIMIT).hover()
 
     @cached_property
     def trims(self) -> Records:
@@ -38,72 +85,8 @@ class Envelope:
         return self.aircraft.sweep(load_constants(self.folder))
 
     @cached_property
-    def steady(self) -> np.ndarray:
-        return are_steady(self.trims)
+    def speeds(self) -> Speeds:
+        return self.speeds_up_to(TOP_SPEED_MPS)
 
-    @cached_property
-    def scaled_hover(self) -> tuple[float, bool]:
-        return Aircraft(self.assembly, self.folder).scaled_hover(self.aircraft.density)
-
-    @cached_property
-    def hover_time_s(self) -> float:
-        """Of the nearest miss, if it does not hover."""
-        if self.altitude_m or self.assembly.payload_kg:
-            return self.scaled_hover[0]
-        return float(self.aircraft.flight_time_s(self.hover["current_a"]))
-
-    @cached_property
-    def times_s(self) -> Floats:
-        """The simulator's battery current ignores the throttle, by which thin air would lengthen a flight.
-
-        So at altitude the sea-level time is scaled by the motors' electrical power in the two trims.
-        """
-        sea_level = Envelope(self.assembly, self.folder).trims if self.altitude_m else self.trims
-        thinning = (sea_level["power_w"] + 1e-9) / (self.trims["power_w"] + 1e-9)
-        return self.aircraft.flight_time_s(sea_level["current_a"]) * thinning
-
-    @cached_property
-    def distances_m(self) -> Floats:
-        return self.times_s * self.trims["speed_mps"]
-
-    @cached_property
-    def forward_speeds(self) -> np.ndarray:
-        """The steady speeds above zero; where there is none, the nearest miss."""
-        speeds = self.steady[1:].nonzero()[0]
-        if len(speeds):
-            return speeds + 1
-        return np.maximum(self.trims["residual"], self.trims["wing_load"])[1:].argmin(keepdims=True) + 1
-
-    @property
-    def top_speed_mps(self) -> int:
-        return int(self.forward_speeds[-1])
-
-    @cached_property
-    def cruise_speed_mps(self) -> int:
-        """The speed that goes farthest."""
-        return int(self.forward_speeds[self.distances_m[self.forward_speeds].argmax()])
-
-    @cached_property
-    def unlimited(self) -> Aircraft:
-        """The same aircraft with motors that cannot burn out."""
-        return Aircraft(self.assembly, self.folder, self.aircraft.density, NO_LIMIT)
-
-    @cached_property
-    def unlimited_hover(self) -> Any:
-        return self.unlimited.hover()
-
-    @cached_property
-    def thrust_to_weight(self) -> float:
-        """At full throttle and the best pitch, with no regard for balance or for the motors' limits."""
-        return self.unlimited.most_lift_n() / (self.assembly.mass_kg * GRAVITY_MPS2)
-
-    def max_payload_kg(self, tolerance: float) -> float:
-        """The most load with which the hover's residual stays under `tolerance`, as it must with none."""
-        empty_kg = self.assembly.mass_kg - self.assembly.payload_kg
-        low, high = 0.0, max(self.aircraft.most_lift_n() / GRAVITY_MPS2 - empty_kg, 0.0)
-        for _ in range(PAYLOAD_HALVINGS):
-            middle = (low + high) / 2
-            low, high = (
-                (middle, high) if self.aircraft.hover(middle)["residual"] < tolerance else (low, middle)
-            )
-        return low
+    def speeds_up_to(self, fastest_mps: float) -> Speeds:
+        return Speeds(*_find_speeds(self.trims, self.aircraft.charge_as, int(fastest_mps)))

@@ -74,14 +74,11 @@ def estimate(
         [body_mass_kg(pack.name) + airframe.batteries * pack.mass_kg for pack in packs], np.float32
     )
     share_n = (frame_kg[:, None] + packs_kg) * (GRAVITY_MPS2 / rotors)
-    names, typical_n = (
-        np.array([part.name for part in propellers])[:, None],
-        share_n + TYPICAL_MOTOR_KG * GRAVITY_MPS2,
-    )
+    typical_n = share_n + TYPICAL_MOTOR_KG * GRAVITY_MPS2
     ct = cp = np.full_like(share_n, 0.1)
     for _ in range(2):
         rpm = 60 * np.sqrt(typical_n / (ct * airframe.density * diameter_m**4))
-        ct, cp = (np.maximum(c, 1e-3, dtype=np.float32) for c in static_coefficients(names, rpm, folder))
+        ct, cp = (np.maximum(c, 1e-3, dtype=np.float32) for c in static_coefficients(propellers, rpm, folder))
     by_pack = np.stack(
         [share_n, 1 / (ct * airframe.density * diameter_m**4), cp / ct * diameter_m / (2 * math.pi)], -1
     )

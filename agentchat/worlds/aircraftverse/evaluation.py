@@ -3,109 +3,220 @@
 import math
 from functools import cached_property
 
-from agentchat.flight.result import Limit, Purchase, RotorPoint, SpeedPoint
+from agentchat.design.conditions import SEA_LEVEL_DENSITY
+from agentchat.flight import inventory
+from agentchat.flight.forces import GRAVITY_MPS2
+from agentchat.flight.result import Limit, Purchase, Result, RotorPoint, SpeedPoint
 from agentchat.flight.world import Flight
-from agentchat.worlds.aircraftverse import reasons
-from agentchat.worlds.aircraftverse.cautions import warnings_for
-from agentchat.worlds.aircraftverse.correction import Correction, correct, physical_figures, shifted
-from agentchat.worlds.aircraftverse.envelope import Envelope
-from agentchat.worlds.aircraftverse.forces import TOP_SPEED_MPS
+from agentchat.worlds.aircraftverse import cautions, reasons, upsets
+from agentchat.worlds.aircraftverse.aircraft import USABLE_CHARGE, Hover
+from agentchat.worlds.aircraftverse.baseline import Baseline
+from agentchat.worlds.aircraftverse.correction import LEAST, Estimate
+from agentchat.worlds.aircraftverse.envelope import Envelope, Speeds, are_steady
 
-NEAR_MISS_SLACK = 1.2  # for a design that the simulator trims and our solver just fails to
 MOST_THROTTLE = 0.85
+NOTHING = Estimate(0.0, 0.0, 0.0)
 
 
 class SimulatorFlight(Flight):
+    """Each current and power is what its corrected time implies, so that those shown together agree."""
+
+    @cached_property
+    def baseline(self) -> Baseline:
+        return Baseline(self.assembly, self.world.folder)
+
     @cached_property
     def envelope(self) -> Envelope:
-        return Envelope(self.assembly, self.world.folder, self.conditions.altitude_m)
+        """The physics with its payload, in its air."""
+        if not self.conditions.payload_kg and self.conditions.density == SEA_LEVEL_DENSITY:
+            return self.baseline
+        return Envelope(self.assembly, self.world.folder, self.conditions.density)
 
     @cached_property
-    def _outcome(self) -> tuple[float, Correction]:
-        plain = self.envelope
-        if self.conditions.payload_kg or self.conditions.altitude_m:
-            plain = Envelope(self.world.assemble(self.tree), self.world.folder)
-        return _corrected(self.envelope, plain)
+    def hovers(self) -> bool:
+        if self.envelope is self.baseline and not self.conditions.wind_mps:
+            return self.baseline.correction.hovers
+        return self.conditions.payload_kg <= self.baseline.payload_room_kg(self.conditions)
+
+    @cached_property
+    def p_flies(self) -> float:
+        return self.baseline.chance(self.conditions)
+
+    @cached_property
+    def max_payload_kg(self) -> float:
+        return max(self.baseline.payload_room_kg(self.conditions), 0.0)
+
+    @cached_property
+    def thrust_to_weight(self) -> float:
+        lift_n = self.envelope.hovering.most_lift_n
+        if self.conditions.density < SEA_LEVEL_DENSITY:  # some propellers' tables gain with the rpm
+            lift_n = min(lift_n, self.baseline.hovering.most_lift_n)
+        return lift_n / (self.assembly.mass_kg * GRAVITY_MPS2)
+
+    @cached_property
+    def survives_motor_out(self) -> bool:
+        return self.hovers and upsets.survives_motor_out(self.envelope)
 
     @property
-    def _correction(self) -> Correction:
-        return self._outcome[1]
+    def _charge_share(self) -> float:
+        """What the reserve leaves, over what the simulator uses."""
+        return (1 - self.conditions.reserve) / USABLE_CHARGE
+
+    def current_for(self, time_s: float) -> float:
+        """The current that brings the battery down to the reserve in this time."""
+        return self.baseline.aircraft.charge_as * self._charge_share / time_s if time_s else 0.0
+
+    # Hovering.
 
     @cached_property
-    def _estimates(self) -> dict[str, tuple[float, ...]]:
-        """The best value and the two ends, for each thing that it can do."""
-        found = {}
-        for name, value in physical_figures(self.envelope).items():
-            if self._correction.hovers if name == "hover_time_s" else self._correction.moves:
-                most = TOP_SPEED_MPS if name == "max_speed_mps" else math.inf
-                shifts = self._correction.shifts[name]
-                found[name] = tuple(float(min(shifted(name, value, shift), most)) for shift in shifts)
-        return found
+    def holding(self) -> Hover:
+        """Over one spot, in its wind."""
+        return self.baseline.hover_in(self.conditions, self.conditions.wind_mps)
 
-    def _best(self, name: str) -> float:
-        return self._estimates[name][0] if name in self._estimates else 0.0
+    def _time_of(self, hover: Hover) -> Estimate:
+        physical_s = self.baseline.aircraft.flight_time_s(float(hover.trim["current_a"]))
+        return self.baseline.correction.estimate("hover_time_s", physical_s).times(self._charge_share)
 
-    def _in_hover(self, field: str) -> float:
-        return float(self.envelope.hover[field]) if self._correction.hovers else 0.0
+    @cached_property
+    def _hover_time(self) -> Estimate:
+        return self._time_of(self.holding) if self.hovers else NOTHING
 
     @property
     def hover_time_s(self) -> float:
-        return self._best("hover_time_s")
-
-    @property
-    def max_distance_m(self) -> float:
-        return self._best("max_distance_m")
-
-    @property
-    def max_speed_mps(self) -> float:
-        return self._best("max_speed_mps")
-
-    @property
-    def radius_m(self) -> float:
-        return self.max_distance_m / 2
+        return self._hover_time.best
 
     @property
     def hover_throttle(self) -> float:
-        return self._in_hover("throttle")
+        return float(self.holding.trim["throttle"]) if self.hovers else 0.0
 
     @property
     def hover_current_a(self) -> float:
-        return self._in_hover("current_a")
+        return self.current_for(self.hover_time_s)
 
     @property
     def hover_power_w(self) -> float:
         return self.hover_current_a * self.assembly.battery.voltage_v
 
-    @property
-    def thrust_to_weight(self) -> float:
-        return self.envelope.thrust_to_weight
+    def rotor_table(self) -> list[RotorPoint]:
+        if not self.hovers:
+            return []
+        corrected = self.hover_current_a / float(self.holding.trim["current_a"])
+        return [
+            RotorPoint(
+                name=self.assembly.rotor_name(rotor),
+                spin=rotor.spin_name,
+                thrust_g=1000 * float(state["thrust_n"]) / GRAVITY_MPS2,
+                rpm=60 * float(state["rps"]),
+                current_a=corrected * float(state["battery_a"]),
+                power_w=corrected * float(state["battery_a"] * state["battery_v"]),
+                throttle=float(state["throttle"]),
+            )
+            for rotor, state in zip(self.assembly.rotors, self.holding.rotors, strict=True)
+        ]
+
+    # Travelling.
+
+    @cached_property
+    def airspeed(self) -> Estimate:
+        """Its highest."""
+        correction, speeds = self.baseline.correction, self.envelope.speeds
+        if correction.moves and (self.envelope is self.baseline or self.hovers or speeds.count_steady):
+            return correction.estimate("max_speed_mps", speeds.top)
+        return NOTHING
+
+    @cached_property
+    def _calm_range(self) -> Estimate:
+        if not self.airspeed.best:
+            return NOTHING
+        physical_m = self.envelope.speeds.farthest_m
+        return self.baseline.correction.estimate("max_distance_m", physical_m).times(self._charge_share)
+
+    @cached_property
+    def _calm_speeds(self) -> Speeds:
+        return self.envelope.speeds_up_to(self.airspeed.best)
+
+    @cached_property
+    def _times_s(self) -> dict[int, float]:
+        """By airspeed: the physics' times, scaled to meet the corrected hover time and range."""
+        times_s = {0: self._time_of(self.baseline.hover_in(self.conditions, 0.0)).best} if self.hovers else {}
+        if not self.airspeed.best:
+            return times_s
+        trims, cruise, range_m = self.envelope.trims, self._calm_speeds.cruise, self._calm_range.best
+        physical_s = [self.envelope.aircraft.flight_time_s(amps) for amps in trims["current_a"].tolist()]
+        at_cruise = range_m / self._calm_speeds.farthest_m
+        at_hover = times_s[0] / physical_s[0] if times_s else at_cruise
+        steady = are_steady(trims)
+        for speed in range(1, int(self.airspeed.best) + 1):
+            if steady[speed] or speed == cruise:
+                scale = at_hover + (at_cruise - at_hover) * min(speed / cruise, 1.0)
+                times_s[speed] = min(scale * physical_s[speed], range_m / speed)
+        return times_s
+
+    def best_cruise(self, headwind_mps: float) -> tuple[int, float]:
+        """The airspeed that goes farthest, and the time that it lasts."""
+        if not headwind_mps:
+            return self._calm_speeds.cruise, self._calm_range.best / self._calm_speeds.cruise
+        return max(self._times_s.items(), key=lambda row: (row[0] - headwind_mps) * row[1] if row[0] else -1)
+
+    def one_way_m(self, headwind_mps: float) -> float:
+        if not headwind_mps or not self.airspeed.best:
+            return self._calm_range.best
+        speed_mps, time_s = self.best_cruise(headwind_mps)
+        return max((speed_mps - headwind_mps) * time_s, self._least("max_distance_m"))
+
+    def _least(self, name: str) -> float:
+        """A design that holds its place in a wind is taken to creep forwards in it."""
+        return min(LEAST[name], self._calm_range.best) if self.hovers else 0.0
+
+    @cached_property
+    def max_distance_m(self) -> float:
+        return self.one_way_m(self.conditions.wind_mps)
+
+    @cached_property
+    def _ground_speed(self) -> Estimate:
+        if not self.max_distance_m:
+            return NOTHING
+        least = self._least("max_speed_mps")
+        return Estimate(*(max(speed - self.conditions.wind_mps, least) for speed in self.airspeed))
 
     @property
-    def max_payload_kg(self) -> float:
-        return self._outcome[0]
+    def max_speed_mps(self) -> float:
+        return self._ground_speed.best
 
-    @property
-    def survives_motor_out(self) -> bool:
-        return False
+    def speed_table(self) -> list[SpeedPoint]:
+        trims, battery_v = self.envelope.trims, self.assembly.battery.voltage_v
+        points = []
+        for speed, time_s in self._times_s.items():
+            trim = trims[speed] if speed else self.baseline.hover_in(self.conditions, 0.0).trim
+            points.append(
+                SpeedPoint(
+                    speed_mps=speed,
+                    flight_time_s=time_s,
+                    distance_m=time_s * max(speed - self.conditions.wind_mps, 0),
+                    power_w=self.current_for(time_s) * battery_v,
+                    pitch_deg=math.degrees(trim["pitch_rad"]),
+                    throttle=float(trim["throttle"]),
+                )
+            )
+        return points
 
-    @property
-    def p_flies(self) -> float:
-        return min(self._correction.p_hovers, self._correction.p_moves)
+    # What is said of it.
 
     @cached_property
     def limits(self) -> dict[str, Limit]:
-        envelope, battery = self.envelope, self.assembly.battery
-        current_a = self.hover_current_a
-        if self._correction.moves:
-            current_a = max(current_a, float(envelope.trims["current_a"][envelope.cruise_speed_mps]))
-        cells = max((battery.cells / rotor.motor.max_cells for rotor in self.assembly.rotors), default=0.0)
+        battery = self.assembly.battery
+        fewest_cells = min((rotor.motor.max_cells for rotor in self.assembly.rotors), default=math.inf)
         return {
             "battery": Limit(
                 "the battery's current rating",
-                current_a / battery.max_current_a,
+                self._most_current_a() / battery.max_current_a,
                 "its battery is over its rating",
             ),
-            "cells": Limit("the motors' cell count", cells, "its battery has too many cells for a motor"),
+            "cells": Limit(
+                "the motors' cell count",
+                battery.cells / fewest_cells,
+                "its battery has too many cells for a motor",
+            ),
             "throttle": Limit(
                 "the throttle in hover",
                 self.hover_throttle / MOST_THROTTLE,
@@ -113,59 +224,48 @@ class SimulatorFlight(Flight):
             ),
         }
 
+    def _most_current_a(self) -> float:
+        """In hover or in cruise, by the physics. A cruise's grows with the load as the hover's does."""
+        baseline = self.baseline
+        if not self.hovers:
+            return (
+                float(self.envelope.trims["current_a"][self.envelope.speeds.cruise])
+                if self.airspeed.best
+                else 0.0
+            )
+        hover_a = max(float(self.holding.trim["current_a"]), self.hover_current_a)
+        if not baseline.correction.moves:
+            return hover_a
+        calm_a = float(baseline.hover_in(self.conditions, 0.0).trim["current_a"])
+        cruise_a = float(baseline.trims["current_a"][baseline.speeds.cruise])
+        return max(hover_a, cruise_a * (calm_a / float(baseline.hover["current_a"])))
+
     def intervals(self) -> dict[str, tuple[float, float]]:
-        return {
-            name: (min(low, best), max(high, best)) for name, (best, low, high) in self._estimates.items()
+        into_wind = self.max_distance_m / self._calm_range.best if self.max_distance_m else 0.0
+        estimates = {
+            "hover_time_s": self._hover_time,
+            "max_speed_mps": self._ground_speed,
+            "max_distance_m": self._calm_range.times(into_wind),
         }
+        return {name: (low, high) for name, (best, low, high) in estimates.items() if best}
 
     def reasons(self) -> list[str]:
-        return reasons.reasons_for(self.envelope, self._correction.hovers, self.max_speed_mps, self.p_flies)
+        return reasons.reasons_for(self)
 
     def warnings(self) -> list[str]:
-        return warnings_for(self.tree, self.assembly, self.limits["battery"].load)
-
-    def speed_table(self) -> list[SpeedPoint]:
-        envelope = self.envelope
-        return [
-            SpeedPoint(
-                speed_mps=speed,
-                flight_time_s=float(envelope.times_s[speed]),
-                distance_m=float(envelope.distances_m[speed]),
-                power_w=float(trim["power_w"]),
-                pitch_deg=math.degrees(trim["pitch_rad"]),
-                throttle=float(trim["throttle"]),
-            )
-            for speed, trim in enumerate(envelope.trims)
-            if envelope.steady[speed]
-        ]
-
-    def rotor_table(self) -> list[RotorPoint]:
-        return []
+        return cautions.warnings_for(self)
 
     def purchases(self) -> list[Purchase]:
-        return []
+        return inventory.power_purchases(self.assembly) + inventory.frame_purchases(self.assembly)
 
+    @property
+    def cost_usd(self) -> float:
+        return inventory.cost_usd(self.assembly)
 
-def _corrected(envelope: Envelope, plain: Envelope) -> tuple[float, Correction]:
-    """The most payload, and the correction for the conditions asked.
-
-    A hover is corrected as it would be in `plain`, so that load and height act on it through physics alone.
-    """
-    unloaded = correct(plain)
-    loaded = unloaded if envelope is plain else correct(envelope)
-    tolerance = max(1.0, NEAR_MISS_SLACK * float(plain.hover["residual"]))
-    max_payload_kg = envelope.max_payload_kg(tolerance) if unloaded.hovers else 0.0
-    if envelope is plain:
-        return max_payload_kg, unloaded
-    payload_kg = envelope.assembly.payload_kg
-    # The solver can miss one trim between two that it finds, so either of the other two signs will do.
-    trims = (
-        bool(envelope.hover["residual"] < tolerance)
-        or payload_kg < max_payload_kg
-        or (not payload_kg and envelope.scaled_hover[1])
-    )
-    return max_payload_kg, loaded._replace(
-        hovers=unloaded.hovers and trims,
-        p_hovers=min(unloaded.p_hovers, loaded.p_hovers),
-        shifts=loaded.shifts | {"hover_time_s": unloaded.shifts["hover_time_s"]},
-    )
+    def result(self) -> Result:
+        result = super().result()
+        result.parts, result.masses = (
+            inventory.main_parts(self.assembly),
+            inventory.item_masses_kg(self.assembly),
+        )
+        return result

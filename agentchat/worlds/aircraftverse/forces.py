@@ -2,6 +2,7 @@
 
 import math
 
+from agentchat.design.conditions import SEA_LEVEL_DENSITY
 from agentchat.flight.compiled import Floats, Layout, Record, Records, helper, kernel
 from agentchat.flight.forces import EFFECTOR_FIELDS, ROTOR
 from agentchat.flight.trim import trim_row
@@ -10,7 +11,6 @@ from agentchat.worlds.aircraftverse.propellers import ADVANCE_STEPS, CP, CT, RPM
 TOP_SPEED_MPS = 50  # the simulator looks no further
 CEILING_STEP_MPS = 5
 CONTROLLER_EFFICIENCY = 0.95
-SCALING_STEPS = 8
 
 EFFECTOR = Layout(
     **EFFECTOR_FIELDS,
@@ -25,6 +25,11 @@ EFFECTOR = Layout(
     max_current_a=1,  # the lower of its current and power limits
     battery_v=1,
     ceiling_rps=TOP_SPEED_MPS // CEILING_STEP_MPS + 2,  # its speed at setting 1, by airspeed along its axis
+    # At the latest trim, with the motor's own `current_a`.
+    rps=1,
+    torque_nm=1,
+    throttle=1,
+    battery_a=1,  # its share of the battery's current
 )
 
 
@@ -93,16 +98,33 @@ def _rotor_loads(
 @helper
 def _record_draw(effectors: Records, curves: Floats, trim: Record) -> None:
     u_mps, w_mps = trim.speed_mps * math.cos(trim.pitch_rad), trim.speed_mps * math.sin(trim.pitch_rad)
+    for rotor in effectors:
+        if rotor.kind == ROTOR:
+            inflow, rotor.rps = rotor_speed(rotor, u_mps, w_mps, rotor.best)
+            rotor.torque_nm = propeller_loads(rotor, curves, inflow, rotor.rps)[1]
+    add_up_draw(effectors, trim)
+
+
+@helper
+def add_up_draw(effectors: Records, trim: Record) -> None:
+    """Fill in the electrics of each rotor and of the trim, from the rotors' speeds and torques.
+
+    The simulator's battery current ignores the throttle, by which thin air would cost nothing. So it is
+    scaled by the motor's power, over what the same thrust and torque would take at sea level.
+    """
     trim.current_a = trim.power_w = trim.throttle = trim.motor_load = 0.0
     for rotor in effectors:
         if rotor.kind == ROTOR:
-            inflow, rps = rotor_speed(rotor, u_mps, w_mps, rotor.best)
-            current, throttle = motor_draw(rotor, rps, propeller_loads(rotor, curves, inflow, rps)[1])
-            rotor.current_a = current
-            trim.current_a += current / CONTROLLER_EFFICIENCY
-            trim.power_w += current * throttle * rotor.battery_v / CONTROLLER_EFFICIENCY
-            trim.throttle = max(trim.throttle, min(throttle, 1.0))
-            trim.motor_load = max(trim.motor_load, current / rotor.max_current_a)
+            rotor.current_a, throttle = motor_draw(rotor, rotor.rps, rotor.torque_nm)
+            rotor.throttle = min(throttle, 1.0)
+            rotor.battery_a = rotor.current_a / CONTROLLER_EFFICIENCY
+            if rotor.density != SEA_LEVEL_DENSITY and throttle > 0:
+                sea_level_rps = rotor.rps * math.sqrt(rotor.density / SEA_LEVEL_DENSITY)
+                rotor.battery_a *= throttle / motor_draw(rotor, sea_level_rps, rotor.torque_nm)[1]
+            trim.current_a += rotor.battery_a
+            trim.power_w += rotor.battery_a * rotor.battery_v
+            trim.throttle = max(trim.throttle, rotor.throttle)
+            trim.motor_load = max(trim.motor_load, rotor.current_a / rotor.max_current_a)
 
 
 @kernel
@@ -110,26 +132,3 @@ def trim_each(effectors: Records, curves: Floats, trims: Records, scratch: Recor
     for row in range(len(trims)):
         trim_row(effectors, _rotor_loads, curves, trims, row, scratch[0])
         _record_draw(effectors, curves, trims[row])
-
-
-@kernel
-def scale_hover(rotors: Records, curves: Floats, weight: float, density: float) -> tuple[float, float, bool]:
-    """The latest hover with every thrust times `weight`, in air of `density` times its own.
-
-    Gives the battery's current, how many times the power thin air takes, and whether the motors can give it.
-    Trimming afresh could land on another of many trims, and so make a load look like a gain.
-    """
-    current_a, power, thin_air_power, is_within = 0.0, 1e-9, 1e-9, True
-    for rotor in rotors:
-        rps, torque_nm = rotor_speed(rotor, 0.0, 0.0, rotor.best)[1], 0.0
-        for _ in range(SCALING_STEPS):
-            thrust_n, torque_nm = propeller_loads(rotor, curves, 0.0, rps)
-            rps *= math.sqrt(rotor.thrust_n * weight / (thrust_n + 1e-12))
-        current, throttle = motor_draw(rotor, rps, torque_nm)
-        thin_air_throttle = motor_draw(rotor, rps / math.sqrt(density), torque_nm)[
-            1
-        ]  # same thrust, same torque
-        current_a += current / CONTROLLER_EFFICIENCY
-        power, thin_air_power = power + current * throttle, thin_air_power + current * thin_air_throttle
-        is_within = is_within and thin_air_throttle <= 1 and current <= rotor.max_current_a
-    return current_a, thin_air_power / power, is_within

@@ -1,12 +1,12 @@
 """An assembly with a real body, and what that body is made of."""
 
-from collections import defaultdict
 from functools import cached_property
 
 from agentchat.design.grammar import BODY, EXTRA_MASS, Tree
 from agentchat.design.tree import battery_count, battery_name
 from agentchat.flight import pieces
 from agentchat.flight.assembly import Assembly
+from agentchat.flight.inventory import item_masses_kg
 from agentchat.flight.placement import Placement
 from agentchat.parts.catalogue import Catalogue
 from agentchat.parts.records import Battery, Motor, Propeller
@@ -16,24 +16,6 @@ from agentchat.worlds.real.sizing import Tube
 LEAST_BODY_SHARE = 0.1  # however little an aircraft was weighed at, this much of its body's estimate stays
 WEIGHED = "weighed difference"
 POWER_ITEMS = ("battery", "motors", "propellers", "payload")  # every other item is the body's
-_ITEMS = {
-    pieces.BATTERY: "battery",
-    pieces.MOTOR: "motors",
-    pieces.PROPELLER: "propellers",
-    pieces.TUBE: "arms",
-    pieces.HUB: "arms",
-    pieces.FLANGE: "mounts",
-    pieces.WING: "wing",
-    pieces.SERVO: "wing",
-    pieces.TAIL: "tail",
-    pieces.LANDING_GEAR: "landing gear",
-    pieces.PLATES: "body",
-    pieces.FUSELAGE: "body",
-    pieces.SENSOR: "avionics",
-    pieces.CASE: "cargo",
-    pieces.CARGO: "cargo",
-    pieces.PAYLOAD: "payload",
-}
 
 
 class RealAssembly(Assembly):
@@ -80,15 +62,6 @@ class RealAssembly(Assembly):
             for item, mass_kg in self.estimates_kg.items()
         }
         return masses | {WEIGHED: self.extra_kg} if self.extra_kg > 0 else masses
-
-
-def item_masses_kg(assembly: Assembly) -> dict[str, float]:
-    masses: dict[str, float] = defaultdict(float)
-    for part in assembly.placement.parts:
-        masses[_ITEMS[part.kind]] += part.mass_kg
-    if assembly.payload_kg:
-        masses["payload"] = assembly.payload_kg
-    return dict(masses)
 
 
 def rotor_of(node: Tree, catalogue: Catalogue) -> tuple[Motor, Propeller]:

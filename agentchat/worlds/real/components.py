@@ -44,13 +44,13 @@ def rotor(size: Tube, motor: Motor, propeller: Propeller, share: float = 1.0) ->
         **cylinder(motor.can_diameter_mm, 0.0, base_mm),
     )
     can = made.add_part(
-        Part(pieces.MOTOR, motor.name, motor.mass_kg),
+        Part(pieces.MOTOR, motor.label, motor.mass_kg),
         mount=mount,
         drags=1,
         **cylinder(motor.can_diameter_mm, base_mm, motor.length_mm),
     )
     made.add_part(
-        Part(pieces.PROPELLER, propeller.name, propeller.mass_kg),
+        Part(pieces.PROPELLER, propeller.label, propeller.mass_kg),
         mount=can,
         **cylinder(propeller.diameter_mm, base_mm + motor.length_mm, propeller.hub_thickness_mm),
     )
@@ -98,7 +98,7 @@ def add_batteries(
             top_mm + (layer + 0.5) * battery.thickness_mm,
         )
         size = (battery.length_mm, battery.width_mm, battery.thickness_mm)
-        made.add_part(Part(pieces.BATTERY, battery.name, battery.mass_kg), centre, mount, **box(size))
+        made.add_part(Part(pieces.BATTERY, battery.label, battery.mass_kg), centre, mount, **box(size))
 
 
 @lru_cache(maxsize=1024)

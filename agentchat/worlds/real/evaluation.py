@@ -9,6 +9,7 @@ import numpy as np
 from agentchat.design.carried import carrying
 from agentchat.design.conditions import Conditions
 from agentchat.design.grammar import Tree
+from agentchat.flight import inventory
 from agentchat.flight.assembly import Assembly
 from agentchat.flight.result import Limit, Purchase, Result, RotorPoint, SpeedPoint
 from agentchat.flight.world import Flight, World
@@ -16,7 +17,7 @@ from agentchat.worlds.real import reasons
 from agentchat.worlds.real.aircraft import Aircraft, Speeds
 from agentchat.worlds.real.errors import Errors, errors_of
 from agentchat.worlds.real.fit import load_fit
-from agentchat.worlds.real.inventory import assumed, main_parts, masses_kg, purchases
+from agentchat.worlds.real.inventory import assumed, electrics, masses_kg, purchases
 from agentchat.worlds.real.soundness import STEERING_MARGIN, limits_of
 
 VERTICAL_S = 120  # a quadplane's minute of hover to take off, and another to land
@@ -77,15 +78,8 @@ class RealFlight(Flight):
     @cached_property
     def max_payload_kg(self) -> float:
         """With the thrust in hand that it needs to steer."""
-        empty = self._unloaded
+        empty = self.unloaded
         return max(empty.aircraft.most_mass_kg(STEERING_MARGIN) - empty.assembly.mass_kg, 0.0)
-
-    @property
-    def _unloaded(self) -> "RealFlight":
-        if not self.conditions.payload_kg:
-            return self
-        empty = self.conditions.updated({"payload_kg": 0.0})
-        return RealFlight(self.world, self.tree, empty, self.world.assemble(self.tree))
 
     @cached_property
     def survives_motor_out(self) -> bool:
@@ -123,14 +117,6 @@ class RealFlight(Flight):
     @property
     def max_speed_mps(self) -> float:
         return self.cruising.top_mps - self.conditions.wind_mps if self.max_distance_m else 0.0
-
-    @cached_property
-    def radius_m(self) -> float:
-        """With the wind whichever way is worse, and never more than in a calm."""
-        back = self._unloaded if self.conditions.returns_empty else self
-        winds_mps = {0.0, self.conditions.wind_mps, -self.conditions.wind_mps}
-        legs_m = [(self.one_way_m(wind), back.one_way_m(-wind)) for wind in winds_mps]
-        return min(out * home / (out + home) if out and home else 0.0 for out, home in legs_m)
 
     @cached_property
     def errors(self) -> Errors:
@@ -192,9 +178,14 @@ class RealFlight(Flight):
     def purchases(self) -> list[Purchase]:
         return purchases(self.assembly)
 
+    @property
+    def cost_usd(self) -> float:
+        electrics_usd = sum(item.count * item.price_usd for item in electrics(self.assembly))
+        return inventory.cost_usd(self.assembly) + electrics_usd
+
     def result(self) -> Result:
         result = super().result()
         result.design = carrying(self.tree, self.world.catalogue_for(self.tree))
-        result.parts, result.masses = main_parts(self.assembly), masses_kg(self.assembly)
+        result.parts, result.masses = inventory.main_parts(self.assembly), masses_kg(self.assembly)
         result.assumed = assumed(self.assembly)
         return result

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from agentchat.design.units import written
-from agentchat.flight.cautions import collision_warning
+from agentchat.flight.cautions import collision_warning, motor_out_warning, overvolted_motors
 from agentchat.worlds.real.built import RealAssembly
-from agentchat.worlds.real.soundness import USUAL_THRUST_TO_WEIGHT, is_known, overvolted_motors
+from agentchat.worlds.real.soundness import USUAL_THRUST_TO_WEIGHT, is_known
 
 if TYPE_CHECKING:
     from agentchat.worlds.real.evaluation import RealFlight
@@ -80,7 +80,7 @@ def warnings_for(flight: "RealFlight") -> list[str]:
             f"The battery would give {written(load * rated_a, 'A')} "
             f"but is rated for {written(rated_a, 'A')}, and would overheat."
         )
-    for motor in overvolted_motors(flight):
+    for motor in overvolted_motors(assembly):
         rating = "is rated for" if is_known(motor, "max_cells") else "is usually run on at most"
         warnings.append(
             f"The {motor.label} motor {rating} {motor.max_cells} cells, and the battery has {battery.cells}."
@@ -90,10 +90,7 @@ def warnings_for(flight: "RealFlight") -> list[str]:
             f"Its thrust is {flight.thrust_to_weight:.2f} times its weight. Builders aim for "
             f"{USUAL_THRUST_TO_WEIGHT} or more, to climb and to ride out gusts."
         )
-    if flight.survives_motor_out and len(aircraft.lifters) == 6 and aircraft.lifters[0].side != "upper":
-        warnings.append(
-            "With a motor out, a flat hexacopter balances but has almost no control of its heading."
-        )
+    warnings += motor_out_warning(flight)
     if aircraft.is_tricopter:
         warnings.append(
             "A tricopter needs a servo that tilts its tail motor, which these figures take for granted."

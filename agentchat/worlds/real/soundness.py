@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from agentchat.flight.result import Limit
-from agentchat.parts.records import Motor, Part
+from agentchat.parts.records import Part
 from agentchat.worlds.real.arms import LEAST_SPACING
 from agentchat.worlds.real.built import RealAssembly
 from agentchat.worlds.real.quadplane import SPAR_SHARE, QuadplaneAssembly
@@ -33,11 +33,6 @@ def limits_of(flight: "RealFlight") -> dict[str, Limit]:
 def is_known(part: Part, column: str) -> bool:
     """False for our own estimate of someone's part, which is no ground to fault their build."""
     return part.source in ("named", "standard") or column not in part.assumed
-
-
-def overvolted_motors(flight: "RealFlight") -> list[Motor]:
-    motors = {rotor.motor.name: rotor.motor for rotor in flight.assembly.rotors}.values()
-    return [motor for motor in motors if motor.max_cells < flight.assembly.battery.cells]
 
 
 def _power_limits(flight: "RealFlight") -> dict[str, Limit]:

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import save_file
 
-from agentchat.parts.records import PROPELLERS
 from agentchat.errors import AgentchatError
+from agentchat.parts.catalogue import aircraftverse_catalogue
 from agentchat.worlds.aircraftverse.propellers import ADVANCE_STEPS, CURVES_FILE, RPM_STEP, chebyshev_basis
 
 TERMS = 10
@@ -27,8 +27,6 @@ def _read_tables(path: Path) -> dict[str, Sheets]:
                 tables[row["propeller"]][float(row["rpm"])].append(point)
     except (KeyError, TypeError, ValueError, csv.Error):
         raise AgentchatError(f"{path}: expected a CSV file with the columns propeller,rpm,J,Ct,Cp") from None
-    if missing := PROPELLERS.keys() - tables.keys():
-        raise AgentchatError(f"{path}: has no rows for {min(missing)}")
     return tables
 
 
@@ -46,7 +44,10 @@ def _resample(sheets: Sheets) -> tuple[np.ndarray, float]:
 def fit_curves(tables_path: Path, folder: Path) -> float:
     """Writes the curves. Returns their rms error as a share of each curve's peak."""
     tables = _read_tables(tables_path)
-    grids, advances = zip(*(_resample(tables[name]) for name in PROPELLERS), strict=True)
+    names = [name for name in aircraftverse_catalogue().propellers if name in tables]
+    if not names:
+        raise AgentchatError(f"{tables_path}: has no rows for any propeller of AircraftVerse's catalogue")
+    grids, advances = zip(*(_resample(tables[name]) for name in names), strict=True)
     values, basis = np.concatenate(grids), chebyshev_basis(TERMS)
     weights = np.ones((ADVANCE_STEPS + 1, 1))
     weights[[0, -1]] = END_WEIGHT
@@ -56,5 +57,5 @@ def fit_curves(tables_path: Path, folder: Path) -> float:
         "row_counts": np.array([len(grid) for grid in grids], np.int32),
         "zero_thrust_advance": np.array(advances),
     }
-    save_file(tensors, folder / CURVES_FILE, {"names": " ".join(PROPELLERS)})
+    save_file(tensors, folder / CURVES_FILE, {"names": " ".join(names)})
     return float(np.sqrt(np.mean(((basis @ series - values) / values.max(1, keepdims=True)) ** 2)))

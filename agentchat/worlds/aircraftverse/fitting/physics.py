@@ -59,7 +59,7 @@ def fit_constants(
     Random(0).shuffle(moving)
     cases = [_Case(record, folder) for record in moving]
     values = start.values
-    for has_wings, guess in enumerate((BODY_GUESS, WING_GUESS)):
+    for has_wings, guess in ((False, BODY_GUESS), (True, WING_GUESS)):
         chosen = [case for case in cases if bool(case.aircraft.assembly.wings) == has_wings and case.times_s]
         if len(chosen) >= FEWEST_DESIGNS:
             values = _searched(values | guess, list(guess), chosen[:DESIGNS_OF_A_KIND], progress)
