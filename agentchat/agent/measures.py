@@ -5,7 +5,7 @@ trims or flies a design. Their order and meaning are part of a model's format, a
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,14 +13,15 @@ import numpy as np
 
 from agentchat.agent.values import WISH_FIELDS
 from agentchat.design.conditions import SEA_LEVEL_DENSITY, Conditions
-from agentchat.design.grammar import BODY, REAL, Tree, world_name
+from agentchat.design.grammar import BODY, REAL, Choice, Tree, world_name
 from agentchat.design.tree import battery_count
+from agentchat.flight.world import World
 from agentchat.parts.records import Battery, Motor, Propeller
 
 if TYPE_CHECKING:
     from agentchat.flight.assembly import Assembly
 
-SETTING_COUNT, WISHED_COUNT, DESIGN_COUNT = 8, 2 * len(WISH_FIELDS), 126
+SETTING_COUNT, WISHED_COUNT, DESIGN_COUNT = 8, 2 * len(WISH_FIELDS), 132
 COUNT = SETTING_COUNT + WISHED_COUNT + DESIGN_COUNT
 NO_DESIGN = np.zeros(DESIGN_COUNT, np.float32)
 GRAVITY = 9.81
@@ -45,20 +46,29 @@ def prompt_numbers(
     return np.concatenate([np.array(setting + wished_numbers(wishes), np.float32), design])
 
 
+def judging_numbers(world: World, tree: Tree, conditions: Conditions) -> np.ndarray:
+    design = design_numbers(tree, world.assemble(tree), conditions.payload_kg)
+    return prompt_numbers(world.name, conditions, {}, design)
+
+
 def wished_numbers(wishes: Mapping[str, float]) -> list[float]:
     """For each figure, whether it is asked for, and its logarithm about the middle of its scale."""
     numbers = []
     for key, field in WISH_FIELDS.items():
         if key in wishes:
-            numbers += [1.0, log_on_scale(wishes[key], field.options)]
+            numbers += [1.0, _log_on_scale(wishes[key], field)]
         else:
             numbers += [0.0, 0.0]
     return numbers
 
 
-def log_on_scale(value: float, scale: Sequence[float]) -> float:
-    least, middle = scale[1] / 2, scale[len(scale) // 2]
-    return math.log((min(max(value, 0), scale[-1]) + least) / middle)
+def middle_of(field: Choice) -> float:
+    return tuple(field.options)[len(field.options) // 2]
+
+
+def _log_on_scale(value: float, field: Choice) -> float:
+    _, second, *_ = scale = tuple(field.options)
+    return math.log((min(max(value, 0), scale[-1]) + second / 2) / middle_of(field))
 
 
 class Ratings(NamedTuple):
@@ -114,7 +124,15 @@ def design_numbers(tree: Tree, assembly: "Assembly", payload_kg: float) -> np.nd
     if not assembly.rotors:
         return NO_DESIGN
     sums = _Sums(tree, assembly, payload_kg)
-    groups = [sums.masses(), sums.battery(), sums.rotors(), sums.layout(), sums.control(), sums.wings()]
+    groups = [
+        sums.masses(),
+        sums.battery(),
+        sums.rotors(),
+        sums.layout(),
+        sums.control(),
+        sums.wings(),
+        sums.extremes(),
+    ]
     return np.concatenate(groups, dtype=np.float32, casting="unsafe").clip(-8, 8)
 
 
@@ -122,11 +140,14 @@ class _Sums:
     def __init__(self, tree: Tree, assembly: "Assembly", payload_kg: float) -> None:
         self.pack: Battery = assembly.battery
         self.body, self.packs, self.payload_kg = tree[BODY.key], battery_count(tree), payload_kg
-        rotors = assembly.rotors
+        self.rotor_list = rotors = assembly.rotors
+        self.wing_span_m = max((wing.fields["span"] for wing in assembly.wings), default=0) / 1000
         self.ratings = np.array([_ratings(r.motor, r.propeller, self.pack.voltage_v) for r in rotors])
         mounts = np.array([(*rotor.position_mm, *rotor.thrust_axis, rotor.spin) for rotor in rotors])
         self.places_m, self.axes, self.spins = mounts[:, :3] / 1000, mounts[:, 3:6], mounts[:, 6]
-        panels = np.array([(_area_m2(w.fields), *w.normal, *w.position_mm) for w in assembly.wings]).reshape(-1, 7)
+        panels = np.array([(_area_m2(w.fields), *w.normal, *w.position_mm) for w in assembly.wings]).reshape(
+            -1, 7
+        )
         self.areas_m2, self.normals, self.wing_places_m = panels[:, 0], panels[:, 1:4], panels[:, 4:] / 1000
 
         rotors_kg, wings_kg = self.ratings[:, ROTOR_KG], 1.2 * self.areas_m2
@@ -199,7 +220,9 @@ class _Sums:
     def layout(self) -> list[float]:
         count, diameters_m = len(self.axes), self.ratings[:, DIAMETER]
         apart_m = np.sqrt(((self.places_m[:, None] - self.places_m) ** 2).sum(axis=2))
-        gaps = 2 * apart_m / (diameters_m[:, None] + diameters_m) + 9 * np.eye(count)  # under 1, discs may meet
+        gaps = 2 * apart_m / (diameters_m[:, None] + diameters_m) + 9 * np.eye(
+            count
+        )  # under 1, discs may meet
         x_m, y_m, z_m = self.centre_m
         return [
             math.log(self.size_m * 2),
@@ -228,7 +251,11 @@ class _Sums:
         each_way = np.vstack([effects, sides * self.lift])
         most = np.maximum(np.vstack([each_way, -each_way]), 0) @ self.strengths
         return np.concatenate(
-            [2 * effects @ shares, 3 * (effects * shares @ effects.T)[PAIRS_OF_AXES], np.log(most + 0.02) / 2 + 0.5]
+            [
+                2 * effects @ shares,
+                3 * (effects * shares @ effects.T)[PAIRS_OF_AXES],
+                np.log(most + 0.02) / 2 + 0.5,
+            ]
         )
 
     def wings(self) -> np.ndarray:
@@ -241,6 +268,24 @@ class _Sums:
             ]
         )
 
+    def extremes(self) -> list[float]:
+        """What clashes, spans and prices follow from."""
+        rotors, radii_m = self.rotor_list, self.ratings[:, DIAMETER] / 2
+        out_m = np.hypot(self.places_m[:, 0], self.places_m[:, 1])
+        price_usd = self.packs * self.pack.price_usd + sum(
+            r.motor.price_usd + r.propeller.price_usd for r in rotors
+        )
+        return [
+            math.log1p(sum(r.motor.shaft_diameter_mm > r.propeller.shaft_diameter_mm + 0.1 for r in rotors)),
+            math.tanh(5 * (out_m - radii_m).min()),
+            2 * math.log((out_m + radii_m).max() / 0.6),
+            any(self.pack.cells > rotor.motor.max_cells for rotor in rotors),
+            math.log(price_usd / 600 + 0.01),
+            math.log1p(self.wing_span_m),
+        ]
+
 
 def _area_m2(wing: Tree) -> float:
+    if "chord" in wing:  # a quadplane's, which is placed as two halves
+        return wing["span"] * wing["chord"] / 2e6
     return wing["span"] * (wing["chordInner"] + wing["chordOuter"]) / 2e6

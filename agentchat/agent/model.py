@@ -7,34 +7,19 @@ from pathlib import Path
 from agentchat.agent import measures, storage
 from agentchat.agent.codecs import Codec
 from agentchat.agent.decoding import Draft, Form, Style, decode
-from agentchat.agent.network import Network, Prompt
+from agentchat.agent.judging import best_drafts
+from agentchat.agent.network import CompactNetwork, Network, Prompt
 from agentchat.agent.tasks import Example
-from agentchat.agent.values import ESTIMATED_FIELDS, Item, all_fields, part_kind
+from agentchat.agent.values import ESTIMATED_FIELDS, Item
 from agentchat.agent.vocabulary import EVALUATE, FILL, GENERATE
-from agentchat.design.carried import carrying
+from agentchat.agent.writing import Parts, Writing
 from agentchat.design.conditions import CONDITIONS, STANDARD, Conditions, conditions_of, with_conditions
-from agentchat.design.cursor import Blank, Cursor, blanks
+from agentchat.design.cursor import Blank, Cursor
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES, flies
-from agentchat.design.fuselage import body_like
-from agentchat.design.grammar import (
-    BODY,
-    MASK,
-    PART_FIELDS,
-    REAL,
-    ROOTS,
-    Child,
-    Text,
-    Tree,
-    real_tree,
-    types_with_keys,
-    world_name,
-)
-from agentchat.design.tree import leaves, replaced, slots, value_at
+from agentchat.design.grammar import MASK, Tree, world_name
 from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result
 from agentchat.flight.world import LEAST_P_FLIES, World
-from agentchat.parts.catalogue import Catalogue
-from agentchat.parts.records import Part
 from agentchat.progress import Progress, no_progress
 
 TEMPERATURE = 1.0
@@ -43,10 +28,10 @@ TEXT_BEAMS = 10  # the paper's; the compact model's answers are too short to gai
 BATCH_TOKENS = 12_000
 USUAL_ANSWER_TOKENS = 40
 ESTIMATE_NOTE = "These are AGENT's own estimates, which the flight model has not checked."
-FIELDS_OF_PARTS = {field: kind for field in all_fields() if (kind := part_kind(field))}
 FIGURE_BLANKS = [Item((key,), field, MASK) for key, field in ESTIMATED_FIELDS.items()]
-
-Parts = Mapping[str, Sequence[Part]]  # kind -> the only ones allowed
+LAYOUT_WISHES: dict[str | None, dict[str, float]] = {"coaxial": {"coaxial": 1}, "quadplane": {"wings": 2}}
+# Written for each sample that is kept: few where a search will check the samples, and more where nothing will.
+FEW_DRAFTS, MANY_DRAFTS = 2, 10
 
 
 class Agent:
@@ -77,12 +62,12 @@ class Agent:
         progress: Progress = no_progress,
         layout: str | None = None,
         is_sound: bool = True,
+        drafts: int = FEW_DRAFTS,
     ) -> list[Tree]:
-        """Samples, unranked and unchecked. Figures and conditions that it was not trained on steer nothing."""
-        wishes = {"coaxial": {"coaxial": 1}, "quadplane": {"wings": 2}}.get(layout or "", {}) | dict(figures)
-        example = self._wishing(GENERATE, world, wishes, conditions, is_sound)
-        start = real_tree({}) if world.name == REAL else {}
-        trees = self._sample(example, world, start, Form(_empty(world)), parts or {}, count, seed, progress)
+        """Samples that no flight model has checked. Figures and conditions that it never met steer nothing."""
+        wishes = LAYOUT_WISHES.get(layout, {}) | dict(figures)
+        writing = Writing(self.vocabulary, world, parts or {})
+        trees = self._sample(world, writing, wishes, conditions, is_sound, count, drafts, seed, progress)
         return [with_conditions(tree, conditions) for tree in trees]
 
     def fill(
@@ -95,24 +80,21 @@ class Agent:
         seed: int,
         parts: Parts | None = None,
         progress: Progress = no_progress,
+        drafts: int = FEW_DRAFTS,
     ) -> list[Tree]:
         """Samples of the tree with its masks filled and everything else as given."""
-        example = self._wishing(FILL, world, figures, conditions, is_sound=True)
-        example.prompt.extend(self.vocabulary.tree_items(tree, world.catalogue_for(tree)))
-        node_types = {
-            (*path, "node_type"): types_with_keys(field.kind, value)
-            for path, field, value, _ in slots(tree)
-            if isinstance(field, Child) and value != MASK and value["node_type"] == MASK
-        }
-        given = {path: value for path, value in leaves(tree) if value != MASK}
-        form = Form(_empty(world), given, {**node_types})
-        return self._sample(example, world, tree, form, parts or {}, count, seed, progress)
+        writing = Writing(self.vocabulary, world, parts or {}, masked=tree)
+        return self._sample(world, writing, figures, conditions, True, count, drafts, seed, progress)
 
-    def evaluate(self, world: World, trees: Sequence[Tree], conditions: Conditions | None = None) -> list[Result]:
+    def evaluate(
+        self, world: World, trees: Sequence[Tree], conditions: Conditions | None = None
+    ) -> list[Result]:
         """By default, each in the conditions that it was designed for."""
         settings = [conditions or conditions_of(tree) for tree in trees]
-        examples = [self._judging(world, *case) for case in zip(trees, settings, strict=True)]
-        return [self._result(world, *case) for case in zip(trees, settings, self.answer(examples), strict=True)]
+        examples = [self._evaluation(world, *case) for case in zip(trees, settings, strict=True)]
+        return [
+            self._result(world, *case) for case in zip(trees, settings, self.answer(examples), strict=True)
+        ]
 
     def answer(self, examples: Sequence[Example]) -> list[Draft]:
         """The likeliest values for the places in each example's answer, which has to be flat."""
@@ -123,9 +105,17 @@ class Agent:
         while waiting:
             size = self._batch_size(prompts[waiting[0]])
             batch, waiting = waiting[:size], waiting[size:]
-            forms = [Form(Cursor(tuple(Blank(i.path, i.field, 1, 0) for i in examples[n].answer))) for n in batch]
+            forms = [
+                Form(Cursor(tuple(Blank(i.path, i.field, 1, 0) for i in examples[n].answer))) for n in batch
+            ]
             answers = decode(
-                self.network, self.codec, [prompts[n] for n in batch], forms, Style(self.beams), 0, no_progress
+                self.network,
+                self.codec,
+                [prompts[n] for n in batch],
+                forms,
+                Style(self.beams),
+                0,
+                no_progress,
             )
             drafts.update(zip(batch, answers, strict=True))
         return [drafts[index] for index in range(len(prompts))]
@@ -138,57 +128,52 @@ class Agent:
             words = " or ".join(CONDITIONS[name].word for name in unknown)
             raise AgentchatError(f"this AGENT model knows nothing of {words}; the flight engine does")
 
-    def _wishing(
-        self, command: str, world: World, wishes: Mapping[str, float], conditions: Conditions, is_sound: bool
-    ) -> Example:
-        self._require(world)
-        known = STANDARD.updated({name: getattr(conditions, name) for name in self.info.schooling.conditions})
-        items = self.vocabulary.setting_items(world.name, known) + self.vocabulary.wish_items(wishes, is_sound)
-        return Example(command, items, [], measures.prompt_numbers(world.name, known, wishes))
-
-    def _judging(self, world: World, tree: Tree, conditions: Conditions) -> Example:
+    def _evaluation(self, world: World, tree: Tree, conditions: Conditions) -> Example:
         self._require(world, conditions)
         if world_name(tree) != world.name:
             raise AgentchatError(f"AGENT judges a design only in its own world, which is {world_name(tree)}")
         items = self.vocabulary.setting_items(world.name, conditions)
-        example = Example(EVALUATE, items + self.vocabulary.tree_items(tree, world.catalogue_for(tree)), FIGURE_BLANKS)
+        example = Example(
+            EVALUATE, items + self.vocabulary.tree_items(tree, world.catalogue_for(tree)), FIGURE_BLANKS
+        )
         if not self.network.reads_numbers:
             return example
-        design = measures.design_numbers(tree, world.assemble(tree), conditions.payload_kg)
-        return example._replace(numbers=measures.prompt_numbers(world.name, conditions, {}, design))
+        return example._replace(numbers=measures.judging_numbers(world, tree, conditions))
 
     def _sample(
         self,
-        example: Example,
         world: World,
-        start: Tree,
-        form: Form,
-        parts: Parts,
+        writing: Writing,
+        wishes: Mapping[str, float],
+        conditions: Conditions,
+        is_sound: bool,
         count: int,
+        drafts: int,
         seed: int,
         progress: Progress,
     ) -> list[Tree]:
-        """`start` has the top-level values that the grammar does not."""
-        catalogue = world.catalogue_for(start)
-        meanings = {}  # field -> the name that the model writes -> the part that it stands for
-        for field, kind in FIELDS_OF_PARTS.items():
-            asked = parts.get(kind) if field is PART_FIELDS[kind] else None  # a pusher's parts stay free
-            meanings[field] = self.vocabulary.stand_ins(kind, asked or catalogue.of(kind).values())
-        form = form._replace(allowed={**form.allowed, **{field: tuple(names) for field, names in meanings.items()}})
-        if strangers := [part for kind in parts for part in parts[kind] if catalogue.of(kind).get(part.name) != part]:
-            catalogue = catalogue.with_parts(strangers)
+        self._require(world)
+        vocabulary, network = self.vocabulary, self.network
+        known = STANDARD.updated({name: getattr(conditions, name) for name in self.info.schooling.conditions})
+        items = vocabulary.setting_items(world.name, known) + vocabulary.wish_items(wishes, is_sound)
+        if writing.masked:
+            items += vocabulary.tree_items(writing.masked, writing.catalogue)
+        numbers = measures.prompt_numbers(world.name, known, wishes)
+        prompt = self._prompt(Example(FILL if writing.masked else GENERATE, items, [], numbers))
+        if not (isinstance(network, CompactNetwork) and network.reads_numbers and is_sound):  # it has no judge
+            return self._write(prompt, writing, count, seed, progress)
+        trees = self._write(prompt, writing, count * drafts, seed, progress)
+        return best_drafts(network, world, trees, wishes, known, count, progress)
+
+    def _write(self, prompt: Prompt, writing: Writing, count: int, seed: int, progress: Progress) -> list[Tree]:
         style = Style(self.beams, TEMPERATURE, 0.0 if self.is_format_1 else LEAST_SHARE)
-        prompt, trees = self._prompt(example), []
-        for number, first in enumerate(range(0, count, size := self._batch_size(prompt))):
-            forms = [form] * min(size, count - first)
-            for draft in decode(self.network, self.codec, [prompt], forms, style, seed + number, progress):
-                tree = start | draft.cursor.tree()
-                names = [
-                    (path, meanings[field][value])
-                    for path, field, value, _ in slots(tree)
-                    if field in meanings and path not in form.given
-                ]
-                trees.append(_completed(replaced(tree, names), catalogue))
+        size, trees = self._batch_size(prompt), []
+        for number, first in enumerate(range(0, count, size)):
+            forms = [writing.form] * min(size, count - first)
+            trees += [
+                writing.tree(draft)
+                for draft in decode(self.network, self.codec, [prompt], forms, style, seed + number, progress)
+            ]
         return trees
 
     def _prompt(self, example: Example) -> Prompt:
@@ -216,23 +201,3 @@ class Agent:
             conditions=conditions,
             world=world.name,
         )
-
-
-def _empty(world: World) -> Cursor:
-    return Cursor(blanks(ROOTS[world.name]))
-
-
-def _completed(tree: Tree, catalogue: Catalogue) -> Tree:
-    """Works out the values that AGENT does not write."""
-    body = {BODY.key: body_like(tree[BODY.key])} if "fuselage" in tree[BODY.key] else {}
-    changes = []
-    for path, field, value, _ in slots(tree):
-        if value != MASK:
-            continue
-        if isinstance(field, Text):
-            changes.append((path, field.default))
-        elif path[0] in body:
-            changes.append((path, value_at(body, path)))
-        else:
-            changes.append((path, 0.0))
-    return carrying(replaced(tree, changes), catalogue)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 HIDDEN = np.float32(-1e9)  # added to the attention score of padding
+JUDGE_GAIN = 0.125  # so that the judge takes small steps at the embeddings' learning rate
 
 
 class Prompt(NamedTuple):
@@ -74,17 +75,20 @@ class CompactNetwork:
             weights[f"{stack}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"]
             for stack in ("encoder", "decoder")
         )
-        self.number_layers = [
-            tuple(number_weights[f"{index}.{name}"].T.astype(np.float32) for name in ("weight", "bias"))
-            for index in range(len(number_weights) // 2)
-        ]
+        number_layers = {
+            name: tuple(number_weights[f"{name}.{part}"].T.astype(np.float32) for part in ("weight", "bias"))
+            for name in sorted({key.rpartition(".")[0] for key in number_weights})
+        }
+        self.hidden_layers = [layer for name, layer in number_layers.items() if name.startswith("hidden")]
+        self.number_layers = number_layers
         self.reads_numbers = bool(self.number_layers)
 
     def start(self, prompts: Sequence[Prompt]) -> Decoder:
         ids = padded([prompt.ids for prompt in prompts], self.pad_id)
         x, is_padding = self.embeddings[ids], ids == self.pad_id
         if self.reads_numbers:
-            first = self._from_numbers(np.array([prompt.numbers for prompt in prompts]))
+            first = self._from_numbers(np.array([prompt.numbers for prompt in prompts]), "tokens")
+            first = first.reshape(len(x), -1, x.shape[2])
             x = np.concatenate([first, x], axis=1)
             is_padding = np.pad(is_padding, ((0, 0), (first.shape[1], 0)))
         mask = (is_padding * HIDDEN)[:, None, None, :]
@@ -98,11 +102,15 @@ class CompactNetwork:
             x = x + self.feed_forward(x, layer)
         return _CompactDecoder(self, self.normalised(x) * self.encoder_scale, mask)
 
-    def _from_numbers(self, x: np.ndarray) -> np.ndarray:
-        *hidden, (last_weight, last_bias) = self.number_layers
-        for weight, bias in hidden:
+    def judge(self, numbers: np.ndarray) -> np.ndarray:
+        """The perceptron's own guesses, which `judging` reads."""
+        return self._from_numbers(numbers, "judge") * JUDGE_GAIN
+
+    def _from_numbers(self, x: np.ndarray, head: str) -> np.ndarray:
+        for weight, bias in self.hidden_layers:
             x = np.maximum(x @ weight + bias, 0)
-        return (x @ last_weight + last_bias).reshape(len(x), -1, self.embeddings.shape[1])
+        weight, bias = self.number_layers[head]
+        return x @ weight + bias
 
     def normalised(self, x: np.ndarray) -> np.ndarray:
         return x / np.sqrt(np.vecdot(x, x)[..., None] / x.shape[-1] + self.epsilon)
@@ -117,7 +125,9 @@ class CompactNetwork:
     def buckets(self, distances: np.ndarray, count: int) -> np.ndarray:
         """T5's: half are for exact distances, and the rest grow geometrically."""
         exact = count // 2
-        growth = np.log(np.maximum(distances, exact).astype(np.float32) / exact) / math.log(self.farthest / exact)
+        growth = np.log(np.maximum(distances, exact).astype(np.float32) / exact) / math.log(
+            self.farthest / exact
+        )
         far = np.minimum(exact + (growth * (count - exact)).astype(int), count - 1)
         return np.where(distances < exact, distances, far)
 
@@ -126,7 +136,9 @@ class _CompactDecoder:
     def __init__(self, network: CompactNetwork, encoded: np.ndarray, mask: np.ndarray) -> None:
         self.network, self.mask = network, mask
         # Each layer's keys and values: [2, row, head, place, feature].
-        self.of_prompt = [network.split(_times(encoded, layer.cross_key_value), 2) for layer in network.decoder]
+        self.of_prompt = [
+            network.split(_times(encoded, layer.cross_key_value), 2) for layer in network.decoder
+        ]
         self.of_answer = [pair[:, :, :, :0] for pair in self.of_prompt]
 
     def step(self, tokens: Sequence[int]) -> np.ndarray:

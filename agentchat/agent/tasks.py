@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from agentchat.agent import measures
+from agentchat.agent.judging import JUDGED_FIGURES, VERDICTS
 from agentchat.agent.storage import Schooling
 from agentchat.agent.values import ESTIMATED_FIELDS, WISH_FIELDS, Item
 from agentchat.agent.vocabulary import DESCRIBE_PART, EVALUATE, FILL, GENERATE, NAME_PART, Vocabulary
@@ -33,6 +34,7 @@ class Sample(NamedTuple):
     is_sound: bool
     conditions: dict[str, Any]  # those that differ from the defaults
     measures: list[float]  # `measures.design_numbers`
+    is_exemplary: bool  # sound, and not by chance: tuned, or the user's own
 
 
 class Example(NamedTuple):
@@ -52,11 +54,11 @@ class Mix(NamedTuple):
 
 
 class Mixes(NamedTuple):
-    """By kind of design. A sound one also counts as flying."""
+    """By kind of design. An exemplary one also counts as flying."""
 
     failed: Mix
     flying: Mix
-    sound: Mix
+    exemplary: Mix
 
 
 class Lesson(NamedTuple):
@@ -68,6 +70,8 @@ class Lesson(NamedTuple):
     figures: dict[str, float]
     is_sound: bool
     numbers: np.ndarray  # of its evaluation
+    judged: np.ndarray  # what the judge should say; NaN where that is not known
+    is_exemplary: bool
 
 
 def masked(items: list[Item], random: Random) -> tuple[list[Item], list[Item]]:
@@ -103,7 +107,11 @@ def lesson_of(sample: Sample, vocabulary: Vocabulary) -> Lesson:
     conditions = STANDARD.updated(sample.conditions)
     items = vocabulary.tree_items(tree, world_of(tree).catalogue_for(tree))
     numbers = measures.prompt_numbers(world, conditions, {}, np.array(sample.measures, np.float32))
-    return Lesson(world, conditions, items, sample.figures, sample.is_sound, numbers)
+    known = sample.figures | {"sound": sample.is_sound}
+    judged = np.array([known.get(key, np.nan) for key in (*JUDGED_FIGURES, *VERDICTS)], np.float32)
+    return Lesson(
+        world, conditions, items, sample.figures, sample.is_sound, numbers, judged, sample.is_exemplary
+    )
 
 
 class Curriculum:
@@ -120,13 +128,15 @@ class Curriculum:
             raise AgentchatError("there are no designs to train on")
         self.part_share = PART_SHARE if part_tasks else 0.0
         self.part_commands = PART_COMMANDS if mask_tasks else (DESCRIBE_PART, NAME_PART)
-        self.parts = [vocabulary.part_items(kind, name) for kind, names in vocabulary.parts.items() for name in names]
+        self.parts = [
+            vocabulary.part_items(kind, name) for kind, names in vocabulary.parts.items() for name in names
+        ]
         failed = [lesson for lesson in self.lessons if not flies(lesson.figures)]
         flying = [lesson for lesson in self.lessons if flies(lesson.figures)]
-        sound = [lesson for lesson in flying if lesson.is_sound]
+        exemplary = [lesson for lesson in flying if lesson.is_exemplary]
         self.pools = [
             (pool, mix if mask_tasks else mix._replace(fill=0))
-            for pool, mix in zip((failed, flying, sound), mixes, strict=True)
+            for pool, mix in zip((failed, flying, exemplary), mixes, strict=True)
             if pool
         ]
         self.shares = [mix.share for _, mix in self.pools]
@@ -148,7 +158,8 @@ class Curriculum:
         setting = vocabulary.setting_items(lesson.world, lesson.conditions)
         if command == EVALUATE:
             answer = [
-                vocabulary.item(field, lesson.figures[key], random=random) for key, field in ESTIMATED_FIELDS.items()
+                vocabulary.item(field, lesson.figures[key], random=random)
+                for key, field in ESTIMATED_FIELDS.items()
             ]
             return Example(command, setting + lesson.tree, answer, lesson.numbers)
         wishes = _some_wishes(lesson, random) if command == GENERATE or random.random() < 0.5 else {}

@@ -8,9 +8,10 @@ from typing import Any
 from agentchat.agent.values import new_scale
 from agentchat.design.conditions import Conditions
 from agentchat.design.fuselage import LAYOUTS, fitted_body
-from agentchat.design.grammar import BATTERY_TYPE, BODY, MOTOR_TYPE, REAL, Number, Tree
+from agentchat.design.grammar import BODY, MOTOR_TYPE, Number, Tree
 from agentchat.design.sampling import sample_value
 from agentchat.design.tree import TreePath, replaced, slots, value_at
+from agentchat.designer.examples import tuned_designs
 from agentchat.flight.world import Flight, World
 
 DESIGNS_A_FRAME = 50
@@ -18,8 +19,6 @@ DESIGNS_A_FRAME = 50
 
 def tuned_flights(world: World, random: Random, count: int) -> list[Flight]:
     """Sound designs, with the arms that AGENT can write, so that it learns what its own answers do."""
-    from agentchat.designer.examples import tuned_designs
-
     flights: list[Flight] = []
     while len(flights) < count:
         for tuned in tuned_designs(world, random, min(count, DESIGNS_A_FRAME)):
@@ -43,11 +42,15 @@ def _with_arms_rounded_up(tree: Tree) -> Tree:
 def varied(world: World, tree: Tree, donors: Sequence[Tree], random: Random) -> Tree:
     """The same frame with another battery, other designs' rotors and some new dimensions."""
     battery = random.choice(tuple(world.catalogue.batteries))
-    changes: list[tuple[TreePath, Any]] = [((BODY.key,), fitted_body(battery, random.choice(LAYOUTS), improved=False))]
+    changes: list[tuple[TreePath, Any]] = [
+        ((BODY.key,), fitted_body(battery, random.choice(LAYOUTS), improved=False))
+    ]
     for path, field, _, _ in slots(tree):
         if field is MOTOR_TYPE and random.random() < 0.6:
             donor = random.choice(donors)
-            if rotors := [value_at(donor, slot.path[:-2]) for slot in slots(donor) if slot.field is MOTOR_TYPE]:
+            if rotors := [
+                value_at(donor, slot.path[:-2]) for slot in slots(donor) if slot.field is MOTOR_TYPE
+            ]:
                 rotor = random.choice(rotors)
                 changes += [((*path[:-2], key), rotor[key]) for key in ("motor", "prop")]
         elif isinstance(field, Number) and field.usual and random.random() < 0.4:

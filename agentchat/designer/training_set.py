@@ -73,14 +73,22 @@ def _samples(
     random, chunks, checks = Random(seed), [], []
     like = {name: [r.design for r in train if world_name(r.design) == name] for name in mix}
     # The worlds take turns, so that even a few chunks hold both.
-    turns = [(name, kinds[index]) for index in range(max(map(len, mix.values()))) for name, kinds in mix.items() if index < len(kinds)]
+    turns = [
+        (name, kinds[index])
+        for index in range(max(map(len, mix.values())))
+        for name, kinds in mix.items()
+        if index < len(kinds)
+    ]
     for first, (world, kind) in zip(range(0, count, CHUNK), itertools.cycle(turns)):
         trees = random.choices(like[world], k=CHUNK) if like[world] and kind == "varied" else []
         chunks.append(_Chunk(f"{seed} {first}", world, kind, trees, conditions_chance))
     for world in mix:
         if count and not any(world_name(record.design) == world for record in held):
             kind = "varied" if world == REAL else "random"
-            checks += [_Chunk(f"{seed} check {n}", world, kind) for n in range(0, min(count // 4, MOST_CHECKS), CHUNK)]
+            checks += [
+                _Chunk(f"{seed} check {n}", world, kind)
+                for n in range(0, min(count // 4, MOST_CHECKS), CHUNK)
+            ]
     return (
         itertools.chain(map(_from_labelled, train), _made(chunks, progress)),
         itertools.chain(map(_from_labelled, held), _made(checks, progress)),
@@ -96,7 +104,7 @@ def _made(chunks: Sequence[_Chunk], progress: Progress) -> Iterator[Sample]:
 def _make_chunk(chunk: _Chunk) -> list[Sample]:
     random, world = Random(chunk.seed), world_named(chunk.world)
     if chunk.kind == "tuned":
-        return [sample_of(flight) for flight in tuned_flights(world, random, CHUNK)]
+        return [sample_of(flight, is_tuned=True) for flight in tuned_flights(world, random, CHUNK)]
     if chunk.like:
         like = chunk.like
     elif chunk.world == REAL:  # its grammar has no sampler, since nearly every draw of parts would be absurd
@@ -112,13 +120,14 @@ def _make_chunk(chunk: _Chunk) -> list[Sample]:
     return samples
 
 
-def sample_of(flight: Flight) -> Sample:
-    is_sound = not flight.faults and flight.p_flies >= LEAST_P_FLIES
-    names = WISH_FIELDS.keys() & FIGURES.keys() if is_sound else ESTIMATED_FIELDS  # the rest are only wished for
-    figures = {name: flight.figure(name) for name in sorted(names)}
+def sample_of(flight: Flight, is_tuned: bool = False) -> Sample:
+    is_sound = _is_sound(flight)
+    # Only sound designs are written to order, so only they need the figures that are merely wished for.
+    names = [name for name in (WISH_FIELDS if is_sound else ESTIMATED_FIELDS) if name in FIGURES]
+    figures = {name: flight.figure(name) for name in names}
     if any(value == COAXIAL_ARM for _, value in leaves(flight.tree["hub"])):
         figures["coaxial"] = 1
-    return Sample(flight.tree, figures, is_sound, flight.conditions.given(), _measures(flight))
+    return _sample(flight, figures, is_sound, is_exemplary=is_sound and is_tuned)
 
 
 def _from_labelled(record: Labelled) -> Sample:
@@ -126,10 +135,15 @@ def _from_labelled(record: Labelled) -> Sample:
     flight = world_of(record.design).fly(record.design)
     figures = {name: flight.figure(name) for name in ESTIMATED_FIELDS if name not in record.figures}
     may_be_sound = record.figures["interferences"] == 0 and record.figures["hover_time_s"] > 0
-    is_sound = may_be_sound and sample_of(flight).is_sound
-    return Sample(record.design, figures | record.figures, is_sound, flight.conditions.given(), _measures(flight))
+    is_sound = may_be_sound and _is_sound(flight)
+    return _sample(flight, figures | record.figures, is_sound, is_exemplary=is_sound)
 
 
-def _measures(flight: Flight) -> list[float]:
+def _is_sound(flight: Flight) -> bool:
+    return flight.p_flies >= LEAST_P_FLIES and not flight.faults
+
+
+def _sample(flight: Flight, figures: dict[str, float], is_sound: bool, is_exemplary: bool) -> Sample:
     numbers = design_numbers(flight.tree, flight.assembly, flight.conditions.payload_kg)
-    return numbers.astype(float).round(3).tolist()
+    rounded = numbers.astype(float).round(3).tolist()
+    return Sample(flight.tree, figures, is_sound, flight.conditions.given(), rounded, is_exemplary)

@@ -1,8 +1,6 @@
 """A model as it is trained: its loss, its optimizers, and the plain model that is saved."""
 
-import itertools
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,23 +9,21 @@ import torch
 from safetensors.numpy import save_file
 from torch import nn
 
-from agentchat.agent import measures, storage
+from agentchat.agent import storage
 from agentchat.agent.codecs import CompactCodec, TextCodec
 from agentchat.agent.network import CompactNetwork, Network
 from agentchat.agent.pretrained import TextNetwork
-from agentchat.agent.tasks import Example, Lesson
+from agentchat.agent.tasks import Example
 from agentchat.agent.training.bases import Base
 from agentchat.agent.training.features import token_features
 from agentchat.agent.training.muon import Muon
 from agentchat.agent.training.packing import NOBODY, Encoded, Piece
+from agentchat.agent.training.perceptron import Perceptron
 from agentchat.agent.training.recipes import Recipe
-from agentchat.agent.values import ESTIMATED_FIELDS
-from agentchat.design.figures import FLIGHT_FIGURES
 
 EMBEDDING_RATE_FACTOR = 3.0  # T5's embeddings and position biases are of size 1, far above its matrices
-NUMBER_WIDTHS = (measures.COUNT, 384, 384, 384)
 NUMBER_TOKENS = 3
-FLIGHT_COLUMNS = [list(ESTIMATED_FIELDS).index(name) for name in FLIGHT_FIGURES]
+MATRIX_PLACES = (".block.", "numbers.hidden", "numbers.tokens")  # whose matrices Muon trains
 
 
 def new_learner(base: Base) -> "TextLearner | CompactLearner":
@@ -40,7 +36,9 @@ def _decoded(model: Any, piece: Piece, prompts: torch.Tensor, written: torch.Ten
     decoded = model.decoder(
         inputs_embeds=written,
         attention_mask=within_answers,
-        encoder_hidden_states=model.encoder(inputs_embeds=prompts, attention_mask=within_prompts).last_hidden_state,
+        encoder_hidden_states=model.encoder(
+            inputs_embeds=prompts, attention_mask=within_prompts
+        ).last_hidden_state,
         encoder_attention_mask=across,
         use_cache=False,
     ).last_hidden_state[piece.is_answer]
@@ -59,7 +57,10 @@ class TextLearner(nn.Module):
 
     def forward(self, piece: Piece) -> torch.Tensor:
         model = self.model
-        prompts, written = model.encoder.embed_tokens(piece.prompts), model.decoder.embed_tokens(piece.written)
+        prompts, written = (
+            model.encoder.embed_tokens(piece.prompts),
+            model.decoder.embed_tokens(piece.written),
+        )
         return piece.loss(model.lm_head(_decoded(model, piece, prompts, written)))
 
     def optimizers(self, recipe: Recipe) -> list[torch.optim.Optimizer]:
@@ -85,15 +86,11 @@ class CompactLearner(nn.Module):
         self.pad_id = base.model.config.pad_token_id
         self.register_buffer("features", token_features(base.codec.vocabulary), persistent=False)
         self.mapping = nn.Parameter(torch.zeros(self.features.shape[1], width))
-        sizes = itertools.pairwise((*NUMBER_WIDTHS, NUMBER_TOKENS * width))
-        self.number_layers = nn.ModuleList(nn.Linear(*pair) for pair in sizes)
-        for layer in self.number_layers:
-            nn.init.kaiming_normal_(layer.weight)
+        self.numbers = Perceptron(NUMBER_TOKENS * width)
         if base.number_weights:
-            self.number_layers.load_state_dict({k: torch.from_numpy(v) for k, v in base.number_weights.items()})
-        # For `drill` alone: each figure's logarithm, then whether each flight figure is above zero.
-        self.drill_head = nn.Linear(NUMBER_WIDTHS[-1], len(ESTIMATED_FIELDS) + len(FLIGHT_FIGURES))
-        nn.init.zeros_(self.drill_head.weight)
+            self.numbers.load_state_dict(
+                {name: torch.from_numpy(w) for name, w in base.number_weights.items()}
+            )
 
     def encode(self, example: Example) -> Encoded:
         """Padding ids keep the first places for the numbers' embeddings."""
@@ -102,29 +99,13 @@ class CompactLearner(nn.Module):
 
     def forward(self, piece: Piece) -> torch.Tensor:
         embeddings = self._embeddings()
-        prompts, written = (nn.functional.embedding(ids, embeddings) for ids in (piece.prompts, piece.written))
-        from_numbers = self.number_layers[-1](self._hidden(piece.numbers)).float()
+        prompts, written = (
+            nn.functional.embedding(ids, embeddings) for ids in (piece.prompts, piece.written)
+        )
+        from_numbers = self.numbers(piece.numbers).float()
         is_for_numbers = (piece.prompts == self.pad_id) & (piece.prompt_owners != NOBODY)
         prompts[is_for_numbers] = from_numbers.view(-1, embeddings.shape[1])
         return piece.loss(_decoded(self.model, piece, prompts, written) @ embeddings.T)
-
-    def drill(self, lessons: Sequence[Lesson]) -> torch.Tensor:
-        """The mean loss of the number layers alone, which can see many designs for the cost of one example."""
-        device = self.mapping.device
-        numbers = torch.from_numpy(np.array([lesson.numbers for lesson in lessons])).to(device)
-        figures = torch.tensor([[lesson.figures[key] for key in ESTIMATED_FIELDS] for lesson in lessons]).to(device)
-        middles = torch.tensor([field.options[len(field.options) // 2] for field in ESTIMATED_FIELDS.values()])
-        outputs = self.drill_head(self._hidden(numbers) / 8).float()
-        logs, signs = outputs.split([len(ESTIMATED_FIELDS), len(FLIGHT_FIGURES)], dim=1)
-        errors = (logs - (figures / middles.to(device) + 1e-3).log()).abs() * (figures > 0)
-        is_above_zero = (figures[:, FLIGHT_COLUMNS] > 0).float()
-        verdicts = nn.functional.binary_cross_entropy_with_logits(4 * signs, is_above_zero)
-        return verdicts + 2 * errors[:, FLIGHT_COLUMNS].mean() + errors.mean()
-
-    def _hidden(self, numbers: torch.Tensor) -> torch.Tensor:
-        for layer in self.number_layers[:-1]:
-            numbers = layer(numbers).relu()
-        return numbers
 
     def _embeddings(self) -> torch.Tensor:
         return self.model.shared.weight + self.features @ self.mapping
@@ -134,19 +115,23 @@ class CompactLearner(nn.Module):
         matrices: list[torch.Tensor] = []
         others: list[torch.Tensor] = []
         for name, weight in self.named_parameters():
-            is_matrix = weight.ndim == 2 and "bias" not in name and (".block." in name or "number_layers" in name)
+            is_matrix = (
+                weight.ndim == 2 and "bias" not in name and any(place in name for place in MATRIX_PLACES)
+            )
             (matrices if is_matrix else others).append(weight)
-        adam = torch.optim.AdamW(others, EMBEDDING_RATE_FACTOR * rate, (0.9, 0.98), weight_decay=0, fused=True)
+        adam = torch.optim.AdamW(
+            others, EMBEDDING_RATE_FACTOR * rate, (0.9, 0.98), weight_decay=0, fused=True
+        )
         return [Muon(matrices, rate, recipe.weight_decay), adam]
 
     def network(self) -> Network:
         """As it will be once saved."""
         model = self._plain_model()
-        return CompactNetwork(model.config.to_dict(), _arrays(model), _arrays(self.number_layers))
+        return CompactNetwork(model.config.to_dict(), _arrays(model), _arrays(self.numbers))
 
     def save(self, folder: Path) -> None:
         self._plain_model().save_pretrained(folder)
-        save_file(_arrays(self.number_layers), folder / storage.NUMBERS_FILE)
+        save_file(_arrays(self.numbers), folder / storage.NUMBERS_FILE)
         _share_weight_files(folder)
 
     @torch.no_grad()

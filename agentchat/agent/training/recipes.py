@@ -36,7 +36,7 @@ PAPER_RECIPE = Recipe(
     warm_up_share=0.0,
     decay_share=0.2,
     decays_linearly=False,
-    mixes=Mixes(failed=Mix(share=0.5), flying=Mix(share=0.4), sound=Mix(share=0.1)),
+    mixes=Mixes(failed=Mix(share=0.5), flying=Mix(share=0.4), exemplary=Mix(share=0.1)),
     checkpoint_every_s=1200,  # each is 2.7 GB for CodeT5+
     longest_design=512,
 )
@@ -52,7 +52,7 @@ COMPACT_RECIPE = Recipe(
     mixes=Mixes(
         failed=Mix(share=0.22, generate=0.2, evaluate=9, fill=0.2),
         flying=Mix(share=0.23, generate=0.2, evaluate=9, fill=0.3),
-        sound=Mix(share=0.55, generate=9, evaluate=0.3, fill=1),
+        exemplary=Mix(share=0.55, generate=9, evaluate=0.3, fill=1),
     ),
     checkpoint_every_s=30,
 )

@@ -15,7 +15,7 @@ from agentchat.agent.training.recipes import Recipe
 from agentchat.errors import AgentchatError
 
 MAX_GRADIENT_NORM = 1.0
-DRILLS_AN_EXAMPLE = 4
+JUDGED_AN_EXAMPLE = 4
 NO_ROOM = "the GPU has too little free memory for this base; free some and --resume, or use --base compact"
 
 
@@ -48,7 +48,9 @@ class Trainer:
             weight.grad = self._mean_over_processes(weight.grad)
         norm = torch.nn.utils.clip_grad_norm_(self.learner.parameters(), MAX_GRADIENT_NORM)
         if not math.isfinite(loss + norm.item()):
-            raise AgentchatError(f"the loss is not finite at step {self.step + 1}; the last good checkpoint is kept")
+            raise AgentchatError(
+                f"the loss is not finite at step {self.step + 1}; the last good checkpoint is kept"
+            )
         for optimizer in self.optimizers:
             for group in optimizer.param_groups:
                 group["lr"] = optimizer.defaults["lr"] * self.recipe.rate_factor(self.step)
@@ -79,17 +81,24 @@ class Trainer:
         examples = self.curriculum.batch(max(self.recipe.batch_size, self.accelerator.num_processes), random)
         torch.manual_seed(random.getrandbits(32) + self.accelerator.process_index)
         learner.zero_grad()
-        rows, total = [learner.encode(example) for example in examples[mine]], torch.zeros((), device=self.device)
-        autocast = torch.autocast(self.device.type, torch.bfloat16, enabled=devices.has_fast_bf16(self.device))
-        for piece in pieces(rows, self.tokens_at_once, learner.model.config.decoder_start_token_id, self.device):
+        rows, total = (
+            [learner.encode(example) for example in examples[mine]],
+            torch.zeros((), device=self.device),
+        )
+        autocast = torch.autocast(
+            self.device.type, torch.bfloat16, enabled=devices.has_fast_bf16(self.device)
+        )
+        for piece in pieces(
+            rows, self.tokens_at_once, learner.model.config.decoder_start_token_id, self.device
+        ):
             with autocast:
                 loss = learner(piece) * self.accelerator.num_processes / len(examples)
             loss.backward()
             total += loss.detach()
         if isinstance(learner, CompactLearner):
-            lessons = random.choices(self.curriculum.lessons, k=DRILLS_AN_EXAMPLE * len(examples))
+            lessons = random.choices(self.curriculum.lessons, k=JUDGED_AN_EXAMPLE * len(examples))
             with autocast:
-                loss = learner.drill(lessons[mine])
+                loss = learner.numbers.judge_loss(lessons[mine])
             loss.backward()
         return total
 
