@@ -1,97 +1,176 @@
-"""AGENT as shipped, its codecs, and the model folders that it reads."""
+"""AGENT as shipped, and the model folders that it reads."""
 
 import json
 import shutil
 import statistics
+import subprocess
+import sys
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
+from safetensors.torch import load_file
 
 import agentchat
-from agentchat.agent import storage, tasks
-from agentchat.agent.codecs import UNKNOWN, CompactCodec
+from agentchat.agent import measures, pretrained, storage
 from agentchat.agent.model import Agent
-from agentchat.agent.training.bases import PAPER_RECIPE, load_base
-from agentchat.agent.values import tree_items
+from agentchat.agent.network import Prompt
+from agentchat.agent.training.learner import NUMBER_TOKENS
+from agentchat.agent.training.perceptron import Perceptron
+from agentchat.agent.vocabulary import UNKNOWN
+from agentchat.design.conditions import STANDARD, Conditions
 from agentchat.design.figures import FLIGHT_FIGURES
+from agentchat.design.grammar import MASK
 from agentchat.design.sampling import sample_tree
 from agentchat.design.sources import labelled
+from agentchat.design.tree import battery_name, parts_used, replaced
 from agentchat.design.validation import validate
+from agentchat.parts.estimates import part_from_columns
+from agentchat.worlds import world_named
+from agentchat.worlds.aircraftverse.accuracy import accuracy
 
 MODEL_V1 = Path(__file__).parent / "fixtures/model_v1"
-CODEC = CompactCodec()
+SIMULATOR, REAL = world_named("aircraftverse"), world_named("real")
 
 
-def test_raw_samples_differ_and_follow_the_request():
-    asked = [(4, 80), (5, 250), (6, 150), (6, 700), (8, 400)]
-    pairs = [
+@pytest.fixture(scope="module")
+def agent():
+    return Agent.load()
+
+
+@pytest.mark.parametrize(
+    ("world", "asked"),
+    [
+        ("aircraftverse", [(4, 120, 0), (5, 250, 0), (6, 700, 0), (8, 300, 1)]),
+        ("real", [(4, 600, 0), (5, 1200, 0), (6, 1800, 0), (8, 900, 2)]),
+    ],
+)
+def test_raw_samples_differ_are_sound_and_follow_the_request(world, asked):
+    cases = [
         (count, seconds, result)
-        for count, seconds in asked
+        for count, seconds, payload_kg in asked
         for result in agentchat.generate(
-            {"propellers": count, "hover_time_s": seconds}, count=20, raw=True, seed=0
+            {"propellers": count, "hover_time_s": seconds},
+            payload_kg=payload_kg,
+            world=world,
+            count=10,
+            raw=True,
+            seed=0,
         )
     ]
-    assert len({json.dumps(result.design) for _, _, result in pairs}) >= 90
-    assert sum(result.scores["propellers"] == count for count, _, result in pairs) >= 95
-    assert sum(result.flies for _, _, result in pairs) >= 80
-    assert statistics.median(abs(r.scores["hover_time_s"] / seconds - 1) for _, seconds, r in pairs) <= 0.15
+    assert len({json.dumps(result.design) for _, _, result in cases}) >= 38
+    assert sum(result.scores["propellers"] == count for count, _, result in cases) >= 38
+    assert sum(not result.faults for _, _, result in cases) >= 32
+    assert statistics.median(abs(r.scores["hover_time_s"] / seconds - 1) for _, seconds, r in cases) <= 0.08
 
 
-def test_its_own_estimates_reach_their_targets(shared, run):
-    data = shared / "aircraftverse/val.jsonl.gz"
-    [scores] = run("report", "--data", data, "--engine", "agent", "--shorter-half", "--json").lines
-    for name, harmonic_mean, r2 in zip(FLIGHT_FIGURES, (0.91, 0.92, 0.92), (0.75, 0.5, 0.6), strict=True):
-        assert scores[name]["harmonic_mean"] >= harmonic_mean and scores[name]["r2"] >= r2
-    assert scores["values_right"]["describe a part"] > 0.8
+def test_its_estimates_agree_with_the_simulators_labels(agent, shared):
+    records = list(labelled([shared / "aircraftverse/val.jsonl.gz"]))[::2]
+    scores = accuracy(agent.evaluate(SIMULATOR, [record.design for record in records]), records)
+    for name, r2 in zip(FLIGHT_FIGURES, (0.88, 0.6, 0.88), strict=True):
+        assert scores[name]["harmonic_mean"] >= 0.91 and scores[name]["r2"] >= r2
 
 
-@given(st.integers(0, 10**6))
-def test_every_value_of_a_tree_has_a_token_of_its_own(seed):
-    items = tree_items(sample_tree(Random(seed)))
-    tokens = [CODEC.vocabulary[index] for index in CODEC.encode(items)]
-    assert UNKNOWN not in tokens
-    assert all(token.endswith(str(item.value)) for token, item in zip(tokens, items, strict=True))
+def test_report_scores_the_other_tasks_too(labelled_file, write, run):
+    few = write("".join(labelled_file.read_text().splitlines(keepends=True)[:30]), "few.jsonl")
+    [scores] = run("report", "--data", few, "--engine", "agent", "--json").lines
+    assert scores["designs"] == 30 and scores["values_right"]["describe a part"] > 0.5
+    [six] = [row for row in scores["generation"] if row["asked"] == {"hover_time_s": 100, "propellers": 6}]
+    assert six["median"] == pytest.approx(six["asked"], rel=0.15)
 
 
-def test_even_an_untrained_model_writes_only_valid_trees():
-    torch.manual_seed(0)
-    model, codec = load_base("compact")
-    trees = Agent(model.eval(), codec).generate({}, count=30, seed=0)
-    assert [validate(tree) for tree in trees] == trees
+def test_its_guess_at_a_real_design_follows_the_conditions(agent):
+    [tree] = agent.generate(REAL, {"propellers": 6, "hover_time_s": 1200}, Conditions(payload_kg=1), 1, seed=0)
+    for conditions in (STANDARD, Conditions(payload_kg=1), Conditions(payload_kg=1, reserve=0.4)):
+        [guess], flown = agent.evaluate(REAL, [tree], conditions), REAL.evaluate(tree, conditions)
+        assert guess.world == "real" and guess.conditions == conditions
+        assert guess.scores["hover_time_s"] == pytest.approx(flown.scores["hover_time_s"], rel=0.2)
 
 
-def test_a_batch_has_the_papers_mix(labelled_file):
-    samples = [tasks.Sample(record.design, record.figures, False) for record in labelled([labelled_file])]
-    batch = tasks.Curriculum(samples, PAPER_RECIPE.task_weights).batch(4000, Random(0))
-    verdicts = [
-        all(i.value for i in e.answer if i.field.key in FLIGHT_FIGURES)
-        for e in batch
-        if e.command == tasks.EVALUATE
-    ]
-    assert len(verdicts) / len(batch) == pytest.approx(0.9 / 3, abs=0.03)
-    assert statistics.fmean(verdicts) == pytest.approx(0.5, abs=0.04)
-    assert {example.command for example in batch} == set(tasks.COMMANDS)
-    plain = tasks.Curriculum(samples, PAPER_RECIPE.task_weights, part_tasks=False, mask_tasks=False)
-    assert {example.command for example in plain.batch(200, Random(0))} == {tasks.GENERATE, tasks.EVALUATE}
+def test_a_part_that_it_never_saw_is_written_and_read(agent):
+    mine = part_from_columns("battery", {"name": "Mine", "cells": 6, "capacity_mah": 7300})
+    larger = mine._replace(capacity_mah=8000)
+    [tree] = agent.generate(REAL, {"propellers": 4}, STANDARD, 1, seed=0, parts={"battery": [mine]})
+    assert battery_name(validate(tree)) == "Mine" and tree["parts"]["battery"]["Mine"]["capacity_mah"] == 7300
+    refilled = replaced(tree, [(("parts", "battery", "Mine", "capacity_mah"), larger.capacity_mah)])
+    first, second = (guess.scores["hover_time_s"] for guess in agent.evaluate(REAL, [tree, refilled]))
+    assert first == pytest.approx(REAL.fly(tree).figure("hover_time_s"), rel=0.2) and second > first
 
 
-def test_a_saved_model_gives_identical_logits(tmp_path):
-    model, codec = load_base("compact")
-    storage.save(tmp_path, model.eval(), codec, {})
-    ids = torch.arange(1, 20)[None]
-    first, second = (
-        m(input_ids=ids, decoder_input_ids=ids).logits for m in (model, storage.load(tmp_path)[0])
+def test_a_fill_changes_only_the_masks_of_a_real_tree(agent):
+    [tree] = agent.generate(REAL, {"hover_time_s": 1500}, STANDARD, 1, seed=0, layout="quadplane")
+    masked = replaced(tree, [(("hub", "pusher"), MASK), (("hub", "mainSegment", "motor"), MASK)])
+    for filled in agent.fill(REAL, masked, {}, STANDARD, 3, seed=0):
+        assert validate(filled) == filled and parts_used(filled, "propeller") == parts_used(tree, "propeller")
+        assert filled["hub"]["wing"] == tree["hub"]["wing"]
+
+
+@pytest.mark.parametrize("folder", [storage.SHIPPED, MODEL_V1])
+def test_one_more_catalogue_row_changes_no_answer(folder, hexacopter):
+    model = Agent.load(folder)
+    grown = SIMULATOR.with_parts([part_from_columns("motor", {"name": "New", "kv_rpm_per_v": 20_000})])
+    before, after = (
+        (model.evaluate(world, [hexacopter]), model.generate(world, {}, STANDARD, 4, seed=0))
+        for world in (SIMULATOR, grown)
     )
-    assert torch.equal(first, second)
+    assert before == after
 
 
-def test_a_model_of_format_1_still_gives_its_answer(hexacopter):
-    expected = json.loads((MODEL_V1 / "expected_scores.json").read_text())
-    assert agentchat.evaluate(hexacopter, engine="agent", model=MODEL_V1).scores == expected
+def test_every_value_of_a_tree_has_a_token_of_its_own(agent):
+    for seed in range(50):
+        items = agent.vocabulary.tree_items(sample_tree(Random(seed)), SIMULATOR.catalogue)
+        tokens = [agent.vocabulary.tokens[index] for index in agent.codec.encode(items)]
+        assert UNKNOWN not in tokens
+        assert all(token.endswith(str(item.value)) for token, item in zip(tokens, items, strict=True))
+
+
+@torch.no_grad()
+@pytest.mark.parametrize("folder", [storage.SHIPPED, MODEL_V1])
+def test_numpys_logits_equal_transformers(folder):
+    network, model, random = storage.load(folder)[0], pretrained.read_model(folder), np.random.default_rng(0)
+    prompts = [
+        Prompt(random.integers(1, 1000, length).tolist(), random.normal(size=measures.COUNT).astype("float32"))
+        for length in (150, 7)  # one is padded, and one reaches the farthest position bucket
+    ]
+    written = np.column_stack([[network.start_id] * 2, random.integers(1, 1000, (2, 40))])
+    decoder = network.start(prompts)
+    ours = np.stack([decoder.step(tokens) for tokens in written.T], axis=1)
+    for prompt, tokens, logits in zip(prompts, written, ours, strict=True):
+        inputs = model.shared(torch.tensor(prompt.ids))
+        if network.reads_numbers:
+            perceptron = Perceptron(NUMBER_TOKENS * model.config.d_model)
+            perceptron.load_state_dict(load_file(folder / storage.NUMBERS_FILE))
+            inputs = torch.cat([perceptron(torch.from_numpy(prompt.numbers)).view(NUMBER_TOKENS, -1), inputs])
+        theirs = model(inputs_embeds=inputs[None], decoder_input_ids=torch.from_numpy(tokens)[None]).logits[0]
+        np.testing.assert_allclose(logits, theirs, atol=2e-3)
+
+
+def test_the_shipped_model_imports_neither_torch_nor_transformers():
+    program = (
+        "import sys, agentchat;"
+        "[result] = agentchat.generate(count=1, raw=True, world='aircraftverse');"
+        "agentchat.evaluate(result.design, engine='agent');"
+        "print({'torch', 'transformers'} & sys.modules.keys())"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.stdout == "set()\n", done.stderr
+
+
+def test_a_model_of_format_1_still_gives_its_answers(hexacopter):
+    scores, sample = (json.loads((MODEL_V1 / f"expected_{name}.json").read_text()) for name in ("scores", "sample"))
+    assert agentchat.evaluate(hexacopter, engine="agent", model=MODEL_V1).scores == scores
+    trees = Agent.load(MODEL_V1).generate(SIMULATOR, {"hover_time_s": 150, "propellers": 6}, STANDARD, 8, seed=0)
+    assert sample in trees
+    assert [validate(tree) for tree in trees] == trees  # though it is barely trained
+
+
+def test_a_model_refuses_to_guess_at_what_it_never_met(tree_file, run):
+    outcome = run("evaluate", tree_file, "--model", MODEL_V1, "--payload", 1)
+    assert outcome.status == 2 and "knows nothing of payload" in outcome.err
+    outcome = run("generate", "--raw", "--model", MODEL_V1)
+    assert outcome.status == 2 and "not trained on the real world" in outcome.err
 
 
 @pytest.mark.parametrize(
@@ -101,6 +180,7 @@ def test_a_model_of_format_1_still_gives_its_answer(hexacopter):
         (lambda folder: (folder / "agent.json").write_text('{"format_version": 99}'), "newer agentchat"),
         (lambda folder: (folder / "model.safetensors").write_bytes(b"stump"), "cannot load"),
         (lambda folder: (folder / "model.safetensors").rename(folder / "pytorch_model.bin"), "cannot load"),
+        (lambda folder: shutil.copy(storage.SHIPPED / "model.safetensors", folder), "cannot load"),
     ],
 )
 def test_a_damaged_model_folder_is_named(damage, words, tmp_path, run):

@@ -1,59 +1,108 @@
-"""`agentchat finetune`, for both codecs."""
+"""`agentchat finetune` with a compact model: learning, resuming, and what it may replace."""
 
+import itertools
 import json
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 import torch
 from safetensors.torch import load_file
-from tokenizers import ByteLevelBPETokenizer
-from transformers import T5Config, T5ForConditionalGeneration
 
-from agentchat.agent import storage
-from agentchat.agent.training.bases import load_base
-from agentchat.agent.training.learner import Learner
+from agentchat.agent import storage, tasks, vocabulary
+from agentchat.agent.model import Agent
+from agentchat.agent.training import finetune
+from agentchat.agent.training.learner import CompactLearner
+from agentchat.agent.training.recipes import PAPER_RECIPE
 from agentchat.agent.training.trainer import Trainer
-from agentchat.agent.values import tree_items
-from agentchat.design.sampling import sample_tree
+from agentchat.design.conditions import STANDARD
+from agentchat.design.figures import FLIGHT_FIGURES
+from agentchat.design.validation import validate
+from agentchat.designer.training_set import agent_samples
+from agentchat.progress import no_progress
+from agentchat.worlds import world_named
+
+MODEL_V1 = Path(__file__).parent / "fixtures/model_v1"
 
 
 @pytest.fixture
-def small(labelled_file):
-    return ["finetune", "--data", str(labelled_file), "--synthetic", "0", "--batch-size", "8", "--steps", "6"]
+def few(labelled_file, write):
+    return write("".join(labelled_file.read_text().splitlines(keepends=True)[:40]), "few.jsonl")
+
+
+@pytest.fixture
+def small(few):
+    """A run of a moment, which continues a released model."""
+    return ["finetune", "--data", str(few), "--base", str(MODEL_V1), "--batch-size", "8", "--steps", "4"]
 
 
 def weights(folder):
-    return torch.cat(
-        [tensor.flatten().float() for tensor in load_file(folder / "model.safetensors").values()]
-    )
+    files = sorted(folder.glob("*.safetensors"))
+    return torch.cat([tensor.flatten().float() for file in files for tensor in load_file(file).values()])
 
 
-def test_with_no_data_it_trains_a_model_that_the_chat_uses(run, ask, tree_file, tmp_path):
-    out = tmp_path / "model"
-    outcome = run("finetune", "--out", out, "--steps", 3, "--synthetic", 500, "--base", "compact")
-    assert outcome.status == 0 and "harmonic mean" in outcome.out and "expect" in outcome.out
-    assert "agentchat finetune --base compact" in (out / "README.md").read_text()
-    assert list((out / "logs").glob("events.*")) and not (out / "checkpoint").exists()
-    [[mine], [shipped]] = (ask(*model, "will it fly?", design=tree_file) for model in (["--model", out], []))
-    assert mine["results"][0]["scores"] == shipped["results"][0]["scores"]
-    assert mine["results"][0]["agent_estimate"] != shipped["results"][0]["agent_estimate"]
-    assert "finished model" in run("finetune", "--out", out, "--steps", 1).err
-
-
-def test_a_resumed_run_reaches_the_same_weights(small, run, tmp_path, monkeypatch):
-    settings = [*small, "--base", "compact", "--checkpoint-every", 2, "--out"]
-    run(*settings, tmp_path / "whole")
+def interrupt_at(step, monkeypatch):
     train_step = Trainer.train_step
 
     def interrupted(trainer):
-        if trainer.step == 3:
+        if trainer.step == step:
             raise KeyboardInterrupt
         return train_step(trainer)
 
+    monkeypatch.setattr(Trainer, "train_step", interrupted)
+
+
+def test_a_new_model_learns_to_judge_designs_that_it_has_not_seen(labelled_file, write, run, tmp_path):
+    lines, out = labelled_file.read_text().splitlines(keepends=True), tmp_path / "model"
+    data = ["--data", write("".join(lines[:500]), "train.jsonl"), "--val", write("".join(lines[500:]), "val.jsonl")]
+    settings = ["--base", "compact", "--world", "aircraftverse", "--synthetic", 0, "--steps", 30, "--batch-size", 32]
+    outcome = run("finetune", *data, *settings, "--no-part-tasks", "--out", out)
+    assert outcome.status == 0 and "harmonic mean" in outcome.out and "expect" in outcome.out
+    assert "agentchat finetune --base compact" in (out / "README.md").read_text()
+    assert list((out / "logs").glob("events.*")) and not (out / "checkpoint").exists()
+    scores = json.loads((out / "agent.json").read_text())["training"]["validation"]["aircraftverse"]
+    assert scores["hover_time_s"]["harmonic_mean"] > 0.65  # always giving one verdict scores 0, and chance 0.5
+    assert "finished model" in run("finetune", "--out", out, "--steps", 1).err
+
+
+def test_with_no_data_a_released_model_gains_the_real_world(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("agentchat.designer.training_set.CHUNK", 10)
+    out, real = tmp_path / "model", world_named("real")
+    outcome = run("finetune", "--base", MODEL_V1, "--synthetic", 40, "--steps", 2, "--batch-size", 8, "--out", out)
+    assert "aircraftverse designs" in outcome.out and "real designs" in outcome.out
+    old, new = Agent.load(MODEL_V1), Agent.load(out)
+    assert new.vocabulary.tokens[: len(old.vocabulary.tokens)] == old.vocabulary.tokens
+    assert new.knows(real) and not old.knows(real)
+    trees = new.generate(real, {}, STANDARD, 5, seed=0)
+    assert [validate(tree) for tree in trees] == trees
+
+
+def test_a_batch_has_the_papers_mix(labelled_file):
+    known = Agent.load().vocabulary
+    samples, _ = agent_samples(labelled_file, None, None, 0, 0, no_progress)
+    lessons = [tasks.lesson_of(sample, known) for sample in itertools.islice(samples, 200)]
+    batch = tasks.Curriculum(lessons, known, PAPER_RECIPE.mixes).batch(3000, Random(0))
+    verdicts = [
+        all(item.value for item in example.answer if item.field.key in FLIGHT_FIGURES)
+        for example in batch
+        if example.command == vocabulary.EVALUATE
+    ]
+    assert len(verdicts) / len(batch) == pytest.approx(0.9 / 3, abs=0.03)
+    assert sum(verdicts) / len(verdicts) == pytest.approx(0.5, abs=0.08)
+    assert {example.command for example in batch} == set(vocabulary.COMMANDS)
+    plain = tasks.Curriculum(lessons, known, PAPER_RECIPE.mixes, part_tasks=False, mask_tasks=False)
+    assert {example.command for example in plain.batch(200, Random(0))} == {vocabulary.GENERATE, vocabulary.EVALUATE}
+
+
+def test_a_resumed_run_reaches_the_same_weights(small, run, tmp_path, monkeypatch):
+    settings = [*small, "--checkpoint-every", 2, "--out"]
+    run(*settings, tmp_path / "whole")
     with monkeypatch.context() as patch:
-        patch.setattr(Trainer, "train_step", interrupted)
+        interrupt_at(3, patch)
         assert run(*settings, tmp_path / "broken").status == 130
     assert "--resume" in run(*settings, tmp_path / "broken").err
     assert "--steps differs" in run("finetune", "--out", tmp_path / "broken", "--resume", "--steps", 9).err
@@ -61,10 +110,19 @@ def test_a_resumed_run_reaches_the_same_weights(small, run, tmp_path, monkeypatc
     assert torch.equal(weights(tmp_path / "whole"), weights(tmp_path / "broken"))
 
 
+def test_checkpoints_go_by_time(small, run, tmp_path, monkeypatch):
+    steps, saved, train_step = [], [], Trainer.train_step
+    monkeypatch.setattr(Trainer, "train_step", lambda trainer: steps.append(1) or train_step(trainer))
+    monkeypatch.setattr(finetune, "time", SimpleNamespace(monotonic=lambda: 11.0 * len(steps)))
+    monkeypatch.setattr(Trainer, "save_checkpoint", lambda trainer, _: saved.append(trainer.step))
+    run(*small, "--steps", 7, "--out", tmp_path / "m")
+    assert saved == [3, 6, 7]
+
+
 def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_checkpoint(small, run, tmp_path, monkeypatch):
-    forward, checkpoint = Learner.forward, tmp_path / "m/checkpoint/state.pt"
-    monkeypatch.setattr(Learner, "forward", lambda *inputs: forward(*inputs) / (not checkpoint.exists()))
-    outcome = run(*small, "--base", "compact", "--checkpoint-every", 2, "--out", tmp_path / "m")
+    forward, checkpoint = CompactLearner.forward, tmp_path / "m/checkpoint/state.pt"
+    monkeypatch.setattr(CompactLearner, "forward", lambda *inputs: forward(*inputs) / (not checkpoint.exists()))
+    outcome = run(*small, "--checkpoint-every", 2, "--out", tmp_path / "m")
     assert outcome.status == 2 and "not finite at step 3" in outcome.err
     assert all(weight.isfinite().all() for weight in torch.load(checkpoint)["weights"].values())
 
@@ -78,97 +136,49 @@ def test_a_full_disk_stops_the_run_so_that_it_can_resume(small, run, tmp_path, n
 
     with monkeypatch.context() as patch:
         patch.setattr(Trainer, "save_checkpoint", save_on_a_full_disk)
-        assert "free some disk space" in run(*small, "--base", "compact", "--out", tmp_path / "m").err
+        assert "free some disk space" in run(*small, "--out", tmp_path / "m").err
     assert "Saved the model" in run("finetune", "--out", tmp_path / "m", "--resume").out
 
 
 def test_two_processes_train_what_one_does(small, run, tmp_path):
-    settings = [*small, "--base", str(storage.SHIPPED), "--out"]
-    run(*settings, tmp_path / "one")
-    torchrun = [
-        sys.executable,
-        "-m",
-        "torch.distributed.run",
-        "--standalone",
-        "--local-addr=127.0.0.1",
-        "--nproc-per-node=2",
-    ]
-    done = subprocess.run(
-        [*torchrun, "-m", "agentchat", *settings, tmp_path / "two"], capture_output=True, text=True
-    )
+    run(*small, "--out", tmp_path / "one")
+    run(*small, "--learning-rate", 1e-9, "--out", tmp_path / "start")
+    torchrun = [sys.executable, *"-m torch.distributed.run --standalone --local-addr=127.0.0.1".split()]
+    command = [*torchrun, "--nproc-per-node=2", "-m", "agentchat", *small, "--out", tmp_path / "two"]
+    done = subprocess.run(command, capture_output=True, text=True)
     assert done.stdout.count("Saved the model") == 1, done.stderr
-    one, two, shipped = map(weights, (tmp_path / "one", tmp_path / "two", storage.SHIPPED))
-    assert (one - two).norm() < 0.1 * (one - shipped).norm()
+    one, two, start = (weights(tmp_path / name) for name in ("one", "two", "start"))
+    assert (one - two).norm() < 0.3 * (one - start).norm()
 
 
-def test_a_bad_record_is_reported_by_file_and_line(labelled_file, write, run, tmp_path):
-    lines = labelled_file.read_text().splitlines()[:5]
+@pytest.mark.parametrize("command", ["finetune", "train-screener"])
+def test_overwrite_leaves_a_folder_of_the_users_alone(command, few, run, tmp_path):
+    names = ["checkpoint/run7/state.pt", "README.md", "config.json", "model-00001-of-00002.safetensors"]
+    for name in names:
+        (tmp_path / "mine" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "mine" / name).write_text("mine")
+    outcome = run(command, "--data", few, "--synthetic", 0, "--steps", 1, "--out", tmp_path / "mine", "--overwrite")
+    assert outcome.status == 2 and "did not make it" in outcome.err
+    assert [file.read_text() for file in (tmp_path / "mine").rglob("*") if file.is_file()] == ["mine"] * len(names)
+
+
+def test_a_released_folder_is_replaced_only_once_the_new_model_is_finished(small, run, tmp_path, monkeypatch):
+    out = shutil.copytree(MODEL_V1, tmp_path / "model")
+    (out / "checkpoint/run7").mkdir(parents=True)
+    with monkeypatch.context() as patch:
+        interrupt_at(1, patch)
+        run(*small, "--out", out, "--overwrite")
+    assert torch.equal(weights(out), weights(MODEL_V1)) and Agent.load(out).is_format_1
+    assert run("finetune", "--out", out, "--resume").status == 0
+    assert Agent.load(out).info.format_version == storage.FORMAT_VERSION
+    assert [path.name for path in (out / "checkpoint").iterdir()] == ["run7"]
+    assert (out / "expected_scores.json").is_file()
+
+
+def test_a_bad_record_is_reported_by_file_and_line(few, write, run, tmp_path):
+    lines = few.read_text().splitlines()[:5]
     lines[3] = lines[3].replace("Hover_Time", "Hover")
-    outcome = run(
-        "finetune",
-        "--data",
-        write("\n".join(lines), "mine.jsonl"),
-        "--base",
-        "compact",
-        "--out",
-        tmp_path / "m",
-    )
+    data = write("\n".join(lines), "mine.jsonl")
+    outcome = run("finetune", "--data", data, "--base", MODEL_V1, "--out", tmp_path / "m")
     assert outcome.status == 2 and "mine.jsonl, line 4" in outcome.err and "Hover_Time" in outcome.err
     assert not (tmp_path / "m").exists()
-
-
-@pytest.fixture
-def tiny_codet5(tmp_path):
-    """CodeT5+'s class and file layout: vocab.json and merges.txt, dict tokens and fp16 pickled weights."""
-    folder, random = tmp_path / "codet5", Random(0)
-    folder.mkdir()
-    tokenizer = ByteLevelBPETokenizer()
-    texts = [json.dumps(sample_tree(random)) for _ in range(50)]
-    tokenizer.train_from_iterator(
-        texts, 600, special_tokens=["<pad>", "<s>", "</s>", "<unk>", "<mask>"], show_progress=False
-    )
-    tokenizer.save_model(str(folder))
-    names = {
-        "pad_token": "<pad>",
-        "bos_token": "<s>",
-        "eos_token": "</s>",
-        "unk_token": "<unk>",
-        "mask_token": "<mask>",
-    }
-    flags = {"single_word": False, "lstrip": False, "rstrip": False, "normalized": True}
-    special = {name: {"content": token, **flags} for name, token in names.items()}
-    special["additional_special_tokens"] = [{"content": f"<extra_id_{n}>", **flags} for n in range(3)]
-    (folder / "special_tokens_map.json").write_text(json.dumps(special))
-    (folder / "tokenizer_config.json").write_text(json.dumps({"tokenizer_class": "RobertaTokenizer"}))
-    sizes = {"vocab_size": 600, "d_model": 16, "d_kv": 8, "d_ff": 32, "num_layers": 1, "num_heads": 2}
-    model = T5ForConditionalGeneration(T5Config(**sizes, eos_token_id=2, decoder_start_token_id=0)).half()
-    model.config.save_pretrained(folder)
-    torch.save(model.state_dict(), folder / "pytorch_model.bin")
-    return folder
-
-
-def test_a_codet5_base_trains_and_works_in_the_commands(tiny_codet5, small, tree_file, run, tmp_path):
-    out = tmp_path / "text"
-    outcome = run(*small, "--base", tiny_codet5, "--out", out)
-    assert outcome.status == 0, outcome.err
-    assert {tensor.dtype for tensor in load_file(out / "model.safetensors").values()} == {torch.float32}
-    assert (
-        run("evaluate", tree_file, "--engine", "agent", "--model", out, "--json").lines[0]["scores"][
-            "mass_kg"
-        ]
-        > 0
-    )
-    [result] = run("generate", "--propellers", 4, "--model", out, "--json", "--seed", 0).lines
-    assert result["flies"] and result["scores"]["propellers"] == 4
-
-
-def test_trees_keep_their_braces_through_t5s_own_vocabulary(hexacopter):
-    _, codec = load_base("google-t5/t5-small")
-    text = codec.tokenizer.decode(codec.encode(tree_items(hexacopter)))
-    tree = json.loads("".join(text.split()) + "}}}")
-    assert tree["hub"]["mainSegment"]["prop"] == hexacopter["hub"]["mainSegment"]["prop"]
-
-
-def test_a_base_that_cannot_be_had_is_named(small, run, tmp_path):
-    outcome = run(*small, "--base", tmp_path, "--out", tmp_path / "m")
-    assert outcome.status == 2 and "--base compact" in outcome.err

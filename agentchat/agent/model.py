@@ -191,12 +191,15 @@ class Agent:
                 scores[key] = float(f"{typical:.4g}")
         scores = {key: int(value) if FIGURES[key].is_count else value for key, value in scores.items()}
         p_flies = math.prod(chances[key] for key in FLIGHT_FIGURES)  # each is given the figures before it
+        reason = f"AGENT puts full thrust at {scores['thrust_to_weight']:.1f} times the weight."
+        if self.is_format_1:
+            del scores["thrust_to_weight"]
         return Result(
             design=tree,
             flies=flies(scores) and p_flies >= LEAST_P_FLIES,
             p_flies=p_flies,
             scores=scores,
-            reasons=[f"AGENT puts full thrust at {scores['thrust_to_weight']:.1f} times the weight."],
+            reasons=[reason],
             warnings=[ESTIMATE_NOTE],
             conditions=conditions,
             world=world.name,
