@@ -5,7 +5,7 @@ trims or flies a design. Their order and meaning are part of a model's format, a
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,16 +21,17 @@ from agentchat.parts.records import Battery, Motor, Propeller
 if TYPE_CHECKING:
     from agentchat.flight.assembly import Assembly
 
-SETTING_COUNT, WISHED_COUNT, DESIGN_COUNT = 8, 2 * len(WISH_FIELDS), 132
-COUNT = SETTING_COUNT + WISHED_COUNT + DESIGN_COUNT
-NO_DESIGN = np.zeros(DESIGN_COUNT, np.float32)
+# The setting, the wishes and a design's sums come first, then a row for each rotor, and zeros for the rest.
+SHARED_COUNT = 8 + 2 * len(WISH_FIELDS) + 132
+MOST_ROTORS, ROTOR_COUNT = 16, 14
+COUNT = SHARED_COUNT + MOST_ROTORS * ROTOR_COUNT
 GRAVITY = 9.81
 UPRIGHT = 0.7  # a rotor with this share of its thrust upwards counts as lifting
 PAIRS_OF_AXES = np.triu_indices(6)
 
 
 def prompt_numbers(
-    world: str, conditions: Conditions, wishes: Mapping[str, float], design: np.ndarray = NO_DESIGN
+    world: str, conditions: Conditions, wishes: Mapping[str, float], design: Sequence[float] | np.ndarray = ()
 ) -> np.ndarray:
     """`design` is from `design_numbers`, for an evaluation."""
     setting = [
@@ -43,7 +44,10 @@ def prompt_numbers(
         math.log((1 - conditions.reserve) / 0.8) * 4,
         conditions.returns_empty,
     ]
-    return np.concatenate([np.array(setting + wished_numbers(wishes), np.float32), design])
+    given = np.concatenate([setting + wished_numbers(wishes), design])
+    numbers = np.zeros(COUNT, np.float32)
+    numbers[: len(given)] = given
+    return numbers
 
 
 def judging_numbers(world: World, tree: Tree, conditions: Conditions) -> np.ndarray:
@@ -122,7 +126,7 @@ def _ratings(motor: Motor, propeller: Propeller, voltage_v: float) -> Ratings:
 def design_numbers(tree: Tree, assembly: "Assembly", payload_kg: float) -> np.ndarray:
     """Of the assembly it reads only the battery, and where each rotor and wing sits and points."""
     if not assembly.rotors:
-        return NO_DESIGN
+        return np.zeros(0)
     sums = _Sums(tree, assembly, payload_kg)
     groups = [
         sums.masses(),
@@ -131,9 +135,9 @@ def design_numbers(tree: Tree, assembly: "Assembly", payload_kg: float) -> np.nd
         sums.layout(),
         sums.control(),
         sums.wings(),
-        sums.extremes(),
+        sums.extremes(), sums.rotor_rows(),
     ]
-    return np.concatenate(groups, dtype=np.float32, casting="unsafe").clip(-8, 8)
+    return np.concatenate(groups).clip(-8, 8)
 
 
 class _Sums:
@@ -171,6 +175,14 @@ class _Sums:
         self.lift_shares = lifting / lifting.sum()
         self.logs = np.log(self.ratings / TYPICAL)
         self.mean_logs = self.lift_shares @ self.logs
+        self.effects = self._effects()
+
+    def _effects(self) -> np.ndarray:
+        """[axis, rotor]: the force along each axis, then the moment about each, for a unit of thrust."""
+        (x, y, z), (a, b, c), spins = self.arms.T, self.axes.T, self.spins
+        twist = spins * self.ratings[:, DIAMETER] * 0.055 / self.size_m
+        roll, pitch, yaw = y * c - z * b - twist * a, z * a - x * c - twist * b, x * b - y * a - twist * c
+        return np.array([a, b, c, roll, pitch, np.tanh(4 * yaw)])
 
     def masses(self) -> list[float]:
         return [
@@ -242,10 +254,7 @@ class _Sums:
 
     def control(self) -> np.ndarray:
         """How the rotors' forces and moments are spread over the six axes, and their lift over the sides."""
-        (x, y, z), (a, b, c), spins = self.arms.T, self.axes.T, self.spins
-        twist = spins * self.ratings[:, DIAMETER] * 0.055 / self.size_m
-        roll, pitch, yaw = y * c - z * b - twist * a, z * a - x * c - twist * b, x * b - y * a - twist * c
-        effects = np.array([a, b, c, roll, pitch, np.tanh(4 * yaw)])
+        (x, y, _), effects, spins = self.arms.T, self.effects, self.spins
         shares = self.strengths / self.strengths.sum()
         sides = np.array([x, y, x + y, x - y, spins, spins * x, spins * y, spins * (x + y), spins * (x - y)])
         each_way = np.vstack([effects, sides * self.lift])
@@ -283,6 +292,11 @@ class _Sums:
             math.log(price_usd / 600 + 0.01),
             math.log1p(self.wing_span_m),
         ]
+
+    def rotor_rows(self) -> np.ndarray:
+        thrift = self.logs[:, NEWTONS_PER_A] - self.mean_logs[NEWTONS_PER_A]
+        rows = np.vstack([self.effects * np.minimum(self.strengths, 2) * 2, self.effects, self.strengths, thrift])
+        return rows.T[:MOST_ROTORS].ravel()
 
 
 def _area_m2(wing: Tree) -> float:
