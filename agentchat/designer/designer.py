@@ -66,7 +66,7 @@ class Designer:
 
         request = replace(request, is_step=False, keeps_frame=False)
         world = self._world_for(request)
-        proposals = self._proposals(world, request, random, progress)
+        proposals = self.proposals(world, request, random, progress)
         return solving.generate(world, request, proposals, count, random, progress, unlike)
 
     def refine(
@@ -78,9 +78,7 @@ class Designer:
 
         world = self._world_for(request, tree)
         tree = converted(tree, world, request.conditions)
-        proposals = (
-            [] if request.keeps_frame else self._proposals(world, request, random, progress, like=tree)
-        )
+        proposals = [] if request.keeps_frame else self.proposals(world, request, random, progress, like=tree)
         result = solving.refine(world, request, tree, proposals, random, progress)
         return replace(result, design=result.design | {k: v for k, v in tree.items() if isinstance(v, str)})
 
@@ -100,7 +98,7 @@ class Designer:
         world = self._world_for(request, tree)
         if not masked_paths(tree):
             return request.judged(world.evaluate(tree, request.conditions))
-        proposals = self._proposals(world, request, random, progress, masked=tree)
+        proposals = self.proposals(world, request, random, progress, masked=tree)
         return solving.fill(world, request, tree, proposals, random, progress, unlike)
 
     def tradeoff(
@@ -111,7 +109,7 @@ class Designer:
 
         world = self._world_for(request)
         return front(
-            world, request, between, self._proposals(world, request, random, progress), random, progress
+            world, request, between, self.proposals(world, request, random, progress), random, progress
         )
 
     def explain(
@@ -150,7 +148,7 @@ class Designer:
         carried = carried_parts(tree) if tree and world.name == REAL else []
         return world.with_parts([*carried, *(part for parts in request.parts.values() for part in parts)])
 
-    def _proposals(
+    def proposals(
         self,
         world: World,
         request: Request,

@@ -5,27 +5,43 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from agentchat.agent.values import new_scale
-from agentchat.design.conditions import Conditions
+from agentchat.agent.values import new_scale, part_kind
+from agentchat.design.conditions import Conditions, with_conditions
 from agentchat.design.fuselage import LAYOUTS, fitted_body
-from agentchat.design.grammar import BODY, MOTOR_TYPE, Number, Tree
+from agentchat.design.grammar import BATTERY_COUNT, BODY, EXTRA_MASS, MOTOR_TYPE, REAL, Number, Tree
 from agentchat.design.sampling import sample_value
 from agentchat.design.tree import TreePath, replaced, slots, value_at
+from agentchat.designer import shaping
+from agentchat.designer.choices import by_likeness
 from agentchat.designer.examples import tuned_designs
 from agentchat.flight.world import Flight, World
+from agentchat.worlds.workshop import workshop_for
 
-DESIGNS_A_FRAME = 50
+FRAMES_A_CALL = 4  # about; each takes a while to set up
+NEIGHBOURS = 2  # tried for each tuned design, at a quarter of its cost
+NEAR_BATTERIES = 12
 
 
 def tuned_flights(world: World, random: Random, count: int) -> list[Flight]:
     """Sound designs, with the arms that AGENT can write, so that it learns what its own answers do."""
     flights: list[Flight] = []
     while len(flights) < count:
-        for tuned in tuned_designs(world, random, min(count, DESIGNS_A_FRAME)):
+        for tuned in tuned_designs(world, random, max(count // (FRAMES_A_CALL * NEIGHBOURS), 4)):
             flight = world.fly(_with_arms_rounded_up(tuned.tree), tuned.conditions)
-            if not flight.faults:
-                flights.append(flight)
-    return flights[:count]
+            near = [_neighbour(flight, random) for _ in range(NEIGHBOURS)]
+            flights += [each for each in (flight, *near) if not each.faults]
+    return random.sample(flights, count)
+
+
+def _neighbour(flight: Flight, random: Random) -> Flight:
+    """With a battery like its own, and a payload like its own."""
+    world, battery = flight.world, flight.assembly.battery
+    alike = [other for other in by_likeness(world.catalogue, battery)[1:] if other.cells == battery.cells]
+    other = random.choice(alike[:NEAR_BATTERIES] or [battery])
+    tree = shaping.with_parts(workshop_for(world), flight.tree, {"battery": other.name})
+    payload_kg = round(flight.conditions.payload_kg * math.exp(random.uniform(-0.5, 0.3)), 3)
+    conditions = flight.conditions.updated({"payload_kg": payload_kg})
+    return world.fly(with_conditions(tree, conditions), conditions)
 
 
 def _with_arms_rounded_up(tree: Tree) -> Tree:
@@ -40,6 +56,30 @@ def _with_arms_rounded_up(tree: Tree) -> Tree:
 
 
 def varied(world: World, tree: Tree, donors: Sequence[Tree], random: Random) -> Tree:
+    return (
+        _varied_real(world, tree, random)
+        if world.name == REAL
+        else _varied_simulated(world, tree, donors, random)
+    )
+
+
+def _varied_real(world: World, tree: Tree, random: Random) -> Tree:
+    """The same frame with parts that are more or less like its own, other sizes, and perhaps a weighed mass."""
+    changes: list[tuple[TreePath, Any]] = []
+    for path, field, value, _ in slots(tree):
+        if (kind := part_kind(field)) and random.random() < 0.6:
+            alike = by_likeness(world.catalogue, world.catalogue.of(kind)[value])
+            changes.append((path, alike[int((len(alike) / 2) ** random.random())].name))
+        elif isinstance(field, Number) and field.usual and random.random() < 0.5:
+            changes.append((path, float(round(value * math.exp(random.uniform(-0.15, 0.45))))))
+        elif field is BATTERY_COUNT and random.random() < 0.15:
+            changes.append((path, random.randint(1, 4)))
+        elif field is EXTRA_MASS and random.random() < 0.2:
+            changes.append((path, round(world.assemble(tree).mass_kg * random.uniform(-0.1, 0.5), 3)))
+    return replaced(tree, changes)
+
+
+def _varied_simulated(world: World, tree: Tree, donors: Sequence[Tree], random: Random) -> Tree:
     """The same frame with another battery, other designs' rotors and some new dimensions."""
     battery = random.choice(tuple(world.catalogue.batteries))
     changes: list[tuple[TreePath, Any]] = [
