@@ -64,7 +64,7 @@ def varied(world: World, tree: Tree, donors: Sequence[Tree], random: Random) -> 
 
 
 def _varied_real(world: World, tree: Tree, random: Random) -> Tree:
-    """The same frame with parts that are more or less like its own, other sizes, and perhaps a weighed mass."""
+    """The same frame with parts more or less like its own, other sizes, and perhaps a weighed mass."""
     changes: list[tuple[TreePath, Any]] = []
     for path, field, value, _ in slots(tree):
         if (kind := part_kind(field)) and random.random() < 0.6:
