@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 __all__ = ["FORMATS", "render", "table_csv"]
 
-FORMATS = ("json", "stl", "csv")
+FORMATS = ("json", "stl", "csv", "html")
 
 
 def render(
@@ -31,4 +31,8 @@ def render(
         from agentchat.exports.mesh import mesh_stl
 
         return mesh_stl(flight.assembly)
+    if file_format == "html":
+        from agentchat.exports.report import report_html
+
+        return report_html(result, flight, request, fit)
     raise AgentchatError(f"the format must be one of {', '.join(FORMATS)}, not {file_format!r}")

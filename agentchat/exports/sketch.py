@@ -23,7 +23,7 @@ _OUTWARDS = np.array([np.cos(_TURNS), np.sin(_TURNS)])
 
 class Shape(NamedTuple):
     kind: str
-    corners_mm: list[Point]  # a convex polygon
+    corners: list[Point]  # of a convex polygon; in a sketch, in mm
     collides: bool
 
 

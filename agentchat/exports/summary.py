@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 WORLD_TITLES = {REAL: "real world", AIRCRAFTVERSE: "AircraftVerse's simulator"}
 WHY_THEY_DIFFER = (
-    "The simulator ignores battery sag and controller losses, and has its own propeller tables and drag."
+    "The simulator overstates the current at part throttle, ignores battery sag, and has its own drag."
 )
 
 
@@ -63,6 +63,12 @@ def in_real_air(result: Result, fit: Path | None) -> Result | None:
     if result.world != AIRCRAFTVERSE:
         return None
     return world_named(REAL, fit).evaluate(result.design, result.conditions)
+
+
+def real_air_line(real: Result) -> str:
+    """Its verdict in real air, and why the figures there are not the simulator's."""
+    cause = "; ".join(real.faults) if real.flies else " ".join(real.reasons).rstrip(".")
+    return f"{real.verdict}{f' ({cause})' if cause else ''}. {WHY_THEY_DIFFER}"
 
 
 def _interval(result: Result, name: str) -> str:

@@ -89,7 +89,7 @@ def _picture(view: "View", dots_per_mm: float) -> Align:
         return point_mm[0] * dots_per_mm, point_mm[1] * dots_per_mm
 
     for shape in view.shapes:
-        corners = [placed(corner) for corner in shape.corners_mm]
+        corners = [placed(corner) for corner in shape.corners]
         style = styles.BAD if shape.collides else COLOURS.get(shape.kind, "")
         if shape.kind in OUTLINED:
             canvas.fill(corners, None)

@@ -11,7 +11,7 @@ from agentchat.chat.assumptions import ABOUT_A_PART
 from agentchat.chat.understood import listed
 from agentchat.design.grammar import HUB, PUSHER_FIELDS
 from agentchat.design.tree import parts_used
-from agentchat.exports.summary import WHY_THEY_DIFFER
+from agentchat.exports.summary import real_air_line
 from agentchat.flight.result import Result
 from agentchat.parts.estimates import assumed_summary
 from agentchat.parts.records import PART_KINDS
@@ -61,7 +61,7 @@ def notes(result: Result, request: "Request | None", real: Result | None) -> Ren
     if result.flies and result.reasons:
         rows.append((_label("flight"), plain(" ".join(result.reasons))))
     if real:
-        rows.append((_label("real air"), plain(_real_air(result, real))))
+        rows.append((_label("real air"), plain(real_air_line(real))))
     if others := [sentence for sentence in result.assumed if not ABOUT_A_PART.match(sentence)]:
         rows.append((_label("assumed"), plain(" ".join(others), styles.QUIET)))
     return _labelled(rows, gap=2)
@@ -85,13 +85,6 @@ def _parts(result: Result) -> list[Row]:
         propeller = catalogue.propellers[pusher["prop"][PUSHER_FIELDS["propeller"].key]]
         rows.append((_label("pusher"), plain(f"{motor.label} with {propeller.label}")))
     return rows
-
-
-def _real_air(result: Result, real: Result) -> str:
-    if real.verdict == result.verdict:
-        return WHY_THEY_DIFFER
-    cause = listed(real.faults) if real.flies else " ".join(real.reasons)
-    return f"{real.verdict.capitalize()}{': ' + cause.rstrip('.') if cause else ''}. {WHY_THEY_DIFFER}"
 
 
 def _label(words: str) -> Text:

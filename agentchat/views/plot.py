@@ -1,6 +1,5 @@
 """A sweep as a line, a scatter or bars."""
 
-import math
 from dataclasses import dataclass
 
 from rich.console import Console, ConsoleOptions, RenderResult
@@ -8,6 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from agentchat.chat.turn import Plot
+from agentchat.exports.charts import tick_label, ticks
 from agentchat.views import styles
 from agentchat.views.canvas import DOTS_DOWN, Canvas
 from agentchat.views.text import plain
@@ -36,7 +36,7 @@ class PlotView:
 
 
 def _bars(plot: Plot, width: int) -> Table:
-    values = [_number(value) for value in plot.y]
+    values = [tick_label(value) for value in plot.y]
     name_columns = min(max(map(len, plot.names)), width // 2)
     room = max(width - name_columns - max(map(len, values)) - 4, 1)
     grid = Table.grid(padding=(0, 1, 0, 0))
@@ -53,10 +53,10 @@ def _bars(plot: Plot, width: int) -> Table:
 
 
 def _chart(plot: Plot, width: int) -> list[Text]:
-    x_ticks, y_ticks = _ticks(min(plot.x), max(plot.x), max(width // 14, 2)), _ticks(0, max(plot.y), 5)
-    labels = {index * ROWS_PER_TICK: _number(tick) for index, tick in enumerate(reversed(y_ticks))}
+    x_ticks, y_ticks = ticks(min(plot.x), max(plot.x), max(width // 14, 2)), ticks(0, max(plot.y), 5)
+    labels = {index * ROWS_PER_TICK: tick_label(tick) for index, tick in enumerate(reversed(y_ticks))}
     margin, gaps = max(map(len, labels.values())) + 1, len(x_ticks) - 1
-    columns_per_tick = max((width - margin - 2 - len(_number(x_ticks[-1]))) // gaps, 1)
+    columns_per_tick = max((width - margin - 2 - len(tick_label(x_ticks[-1]))) // gaps, 1)
     canvas = Canvas(columns_per_tick * gaps + 1, max(labels) + 1)
     # Ticks fall in the middle of their character.
     points = [
@@ -80,18 +80,5 @@ def _chart(plot: Plot, width: int) -> list[Text]:
     for line in lines:
         line.stylize(styles.QUIET, 0, margin + 1)
     axis = " " * margin + "└" + ("┬" + "─" * (columns_per_tick - 1)) * gaps + "┬"
-    numbers = " " * (margin + 1) + "".join(_number(tick).ljust(columns_per_tick) for tick in x_ticks)
+    numbers = " " * (margin + 1) + "".join(tick_label(tick).ljust(columns_per_tick) for tick in x_ticks)
     return [*lines, Text(axis, styles.QUIET), Text(numbers.rstrip(), styles.QUIET)]
-
-
-def _ticks(low: float, high: float, most_gaps: int) -> list[float]:
-    """Round numbers, evenly spaced, that take in both ends."""
-    high = high if high > low else low + 1
-    least = (high - low) / most_gaps
-    power = 10.0 ** math.floor(math.log10(least))
-    step = next(size * power for size in (1, 2, 5, 10) if size * power >= least)
-    return [index * step for index in range(math.floor(low / step), math.ceil(round(high / step, 9)) + 1)]
-
-
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
