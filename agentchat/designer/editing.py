@@ -24,7 +24,8 @@ from agentchat.designer import shaping
 from agentchat.designer.choices import by_likeness
 from agentchat.errors import AgentchatError
 from agentchat.flight.world import World
-from agentchat.parts.lookup import SIZES, resolve
+from agentchat.parts.lookup import resolve
+from agentchat.parts.matching import SIZES
 from agentchat.parts.records import PART_KINDS, Part
 from agentchat.worlds.real.builds import weighed
 from agentchat.worlds.workshop import workshop_for

@@ -168,12 +168,3 @@ def read_table(table: str, record: Any) -> dict[str, Any]:
         row["name"]: record(**{column: types[column](text) for column, text in row.items()})
         for row in read_rows(table)
     }
-
-
-# Going: use a `Catalogue`.
-MOTORS: dict[str, Motor] = read_table("motors", Motor)
-PROPELLERS: dict[str, Propeller] = read_table("propellers", Propeller)
-BATTERIES: dict[str, Battery] = read_table("batteries", Battery)
-SERVOS: dict[str, Servo] = read_table("servos", Servo)
-AIRFOILS: dict[str, Airfoil] = read_table("airfoils", Airfoil)
-CATALOGUE: dict[str, dict[str, Any]] = {"motor": MOTORS, "propeller": PROPELLERS, "battery": BATTERIES}

@@ -15,7 +15,7 @@ from agentchat.design.tree import parts_used
 from agentchat.design.units import written
 from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result
-from agentchat.parts.lookup import SIZES
+from agentchat.parts.matching import SIZES
 from agentchat.parts.records import PART_KINDS
 
 if TYPE_CHECKING:
