@@ -4,15 +4,13 @@ import os
 from pathlib import Path
 from typing import Unpack
 
-from agentchat.api.arguments import GivenConditions, Location, WorldName
+from agentchat.api.arguments import GivenConditions, Location, WorldName, optional_path
 from agentchat.api.evaluating import evaluate
 from agentchat.api.trees import read
 from agentchat.design.grammar import Tree
 from agentchat.errors import AgentchatError
 from agentchat.files import write_file
 from agentchat.flight.result import Result
-
-SUFFIXES = (".json", ".stl", ".csv", ".html")
 
 
 def export(
@@ -28,14 +26,15 @@ def export(
 
     `tree` may be the path of one. It gives the result that the file was made from.
     """
-    from agentchat.exports import render
+    from agentchat.exports import FORMATS, render
 
     path = Path(path)
-    if path.suffix.lower() not in SUFFIXES:
-        raise AgentchatError(f"cannot write {path}: its name must end in one of {', '.join(SUFFIXES)}")
+    file_format = path.suffix.lower().removeprefix(".")
+    if file_format not in FORMATS:
+        raise AgentchatError(f"cannot write {path}: its name must end in one of .{', .'.join(FORMATS)}")
     if os.path.lexists(path) and not overwrite:
         raise AgentchatError(f"{path} already exists; choose another name, or give --overwrite")
     design = read(tree) if isinstance(tree, str | os.PathLike) else tree
     result = evaluate(design, world=world, fit=fit, **conditions)
-    write_file(path, render(path.suffix.lower().removeprefix("."), result), may_replace=overwrite)
+    write_file(path, render(file_format, result, fit=optional_path(fit)), may_replace=overwrite)
     return result

@@ -49,4 +49,4 @@ def check(world: str | None, as_json: bool, **build: Any) -> None:
     if as_json:
         common.print_json(result.to_json())
     else:
-        common.print_card(result)
+        common.print_card(result, build["fit"])

@@ -206,20 +206,20 @@ def report_bad_input(message: str, as_json_line: bool) -> None:
     complain(message)
 
 
-def print_result(result: "Result", as_json: bool, request: "Request | None" = None) -> None:
+def print_result(result: "Result", as_json: bool, fit: Path | None, request: "Request | None" = None) -> None:
     """A design that we made: its card and its tree, or one JSON line."""
     if as_json:
         return print_json(result.to_json())
     from agentchat.views.tree import tree_view
 
-    print_card(result, request)
+    print_card(result, fit, request)
     return console().print(tree_view(result.design))
 
 
-def print_card(result: "Result", request: "Request | None" = None) -> None:
+def print_card(result: "Result", fit: Path | None, request: "Request | None" = None) -> None:
     from agentchat.views.card import design_card
 
-    console().print(design_card(result, request))
+    console().print(design_card(result, request, fit=fit))
 
 
 def console() -> "Console":

@@ -82,7 +82,7 @@ def evaluate(
         elif as_json:
             print(line.result_json, flush=True)
         else:
-            _print(line, in_batch)
+            _print(line, in_batch, fit)
     sys.exit(status)
 
 
@@ -113,7 +113,7 @@ def _is_input_idle() -> bool:
         return True
 
 
-def _print(line: Line, in_batch: bool) -> None:
+def _print(line: Line, in_batch: bool, fit: Path | None) -> None:
     """A card for one design, and a line each for several."""
     from agentchat.flight.result import Result
 
@@ -121,7 +121,7 @@ def _print(line: Line, in_batch: bool) -> None:
     if in_batch:
         common.tell(f"{line.origin}: {_summary(result)}")
     else:
-        common.print_card(result)
+        common.print_card(result, fit)
 
 
 def _summary(result: "Result") -> str:

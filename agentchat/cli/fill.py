@@ -36,5 +36,5 @@ def fill(paths: tuple[str, ...], as_json: bool, **options: Any) -> None:
             common.report_bad_input(str(error), as_json and (entry.in_batch or len(paths) > 1))
             status = common.EXIT_BAD_INPUT
             continue
-        common.print_result(result, as_json)
+        common.print_result(result, as_json, options["fit"])
     sys.exit(status)

@@ -82,6 +82,6 @@ def generate(count: int, raw: bool, as_json: bool, **options: Any) -> None:
         results = designing.generate(**request, **models_in(options), count=count, raw=raw, progress=progress)
     common.warn_if_unused(options["fit"], results[0].world)
     for result in results:
-        common.print_result(result, as_json, None if as_json else Request.from_arguments(request))
+        common.print_result(result, as_json, options["fit"], Request.from_arguments(request))
     if not raw:
         common.exit_if_unmet(results)

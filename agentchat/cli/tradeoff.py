@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -36,18 +37,18 @@ def tradeoff(first: str, second: str, as_json: bool, **options: Any) -> None:
         for result in results:
             common.print_json(result.to_json())
     else:
-        _print(results, (first, second))
+        _print(results, (first, second), options["fit"])
     common.exit_if_unmet(results)
 
 
-def _print(results: list["Result"], between: tuple[str, str]) -> None:
+def _print(results: list["Result"], between: tuple[str, str], fit: Path | None) -> None:
     from agentchat.chat.handlers.tradeoffs import front_study
     from agentchat.views.plot import PlotView
     from agentchat.views.turn import table_view
 
     if all(result.unmet or result.faults for result in results):
         common.tell("No sound design that was found meets the request. This is the nearest.")
-        common.print_card(results[0])
+        common.print_card(results[0], fit)
         return
     plot, table = front_study(dict(enumerate(results, 1)), between)
     common.console().print(PlotView(plot), "", table_view(table))
