@@ -155,7 +155,9 @@ def assumed_summary(part: Part) -> str:
     values = []
     for column in part.assumed:
         what, value = _in_words(column, getattr(part, column))
-        if column in ("kv_rpm_per_v", "stator", "pitch_mm", "diameter_mm", "blades"):
+        if column == "blades":
+            values.append(f"{value} blades")
+        elif column in ("kv_rpm_per_v", "stator", "pitch_mm", "diameter_mm"):
             values.append(f"{what} {value}")
         elif column not in ("idle_current_a", "price_usd"):
             values.append(value)

@@ -84,7 +84,7 @@ def loaded_v(pack: Pack, power_w: float) -> float:
 
 @helper
 def flight_time_s(pack: Pack, power_w: float, reserve: float) -> float:
-    """From full until `reserve` of the charge is left, or until the pack sags to its cut-off if that is sooner."""
+    """From full until `reserve` of the charge is left, or until the pack sags to its cut-off."""
     power_w = max(power_w, 1e-6)
     cutoff_charge = _charge_at(pack, pack.cutoff_v + pack.resistance_ohm * power_w / pack.cutoff_v)
     used = 1 - max(reserve, cutoff_charge)
