@@ -99,6 +99,7 @@ class RotorPoint(NamedTuple):
     current_a: float  # its share of the battery's
     power_w: float
     throttle: float
+    full_current_a: float | None = None  # at full throttle on a full pack, where the world knows it
 
 
 class Purchase(NamedTuple):

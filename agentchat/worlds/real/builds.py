@@ -129,8 +129,8 @@ def _quadplane(
     motor, propeller, battery = parts
     mass_kg = mass_kg or 2 * (lifters * motor.mass_kg + count * battery.mass_kg)
     span_mm, chord_mm = typical_wing(mass_kg)
-    inches = max(round(0.85 * propeller.diameter_mm / MM_PER_INCH), 3)
-    pusher_propeller = resolve(world.catalogue, "propeller", f"{inches}x{round(0.6 * inches)}")[0]
+    inches = max(round(0.95 * propeller.diameter_mm / MM_PER_INCH), 3)
+    pusher_propeller = resolve(world.catalogue, "propeller", f"{inches}x{round(0.65 * inches)}")[0]
     suited = motor_for(
         world.catalogue, pusher_propeller, battery.cells, PUSHER_N_PER_KG * mass_kg, "standard"
     )

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from statistics import NormalDist
 from typing import NamedTuple
 
 from agentchat.flight.assembly import Assembly
 from agentchat.parts.records import Part
 from agentchat.worlds.real.aircraft import Aircraft
 from agentchat.worlds.real.built import RealAssembly
+from agentchat.worlds.real.fit import Z_80
 
-FOUR_IN_FIVE = NormalDist().inv_cdf(0.9)
 # The fit measures the errors of power and thrust. These others are judged, from how products on sale scatter.
 BODY_MASS_ERROR = 0.2
 PART_MASS_ERROR = 0.12
@@ -39,9 +38,7 @@ class Errors(NamedTuple):
             "hover_power_w": self.power,
             "hover_current_a": self.power,
         }
-        factors = {
-            name: math.exp(FOUR_IN_FIVE * error) for name, error in errors.items() if error and scores[name]
-        }
+        factors = {name: math.exp(Z_80 * error) for name, error in errors.items() if error and scores[name]}
         return {name: (scores[name] / factor, scores[name] * factor) for name, factor in factors.items()}
 
 

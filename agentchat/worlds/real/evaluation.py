@@ -15,6 +15,7 @@ from agentchat.flight.result import Limit, Purchase, Result, RotorPoint, SpeedPo
 from agentchat.flight.world import Flight, World
 from agentchat.worlds.real import reasons
 from agentchat.worlds.real.aircraft import Aircraft, Speeds
+from agentchat.worlds.real.built import RealAssembly
 from agentchat.worlds.real.errors import Errors, errors_of
 from agentchat.worlds.real.fit import load_fit
 from agentchat.worlds.real.inventory import assumed, electrics, masses_kg, purchases
@@ -162,6 +163,10 @@ class RealFlight(Flight):
         if not self.hovers:
             return []
         pack_v = float(self.aircraft.hover["power_w"] / self.aircraft.hover["current_a"])
+        fittings = self.assembly.outfit.fittings if isinstance(self.assembly, RealAssembly) else ()
+        full_a = {
+            (each.motor, each.propeller): each.full_current_a for each in fittings if not each.is_pusher
+        }
         return [
             RotorPoint(
                 name=self.assembly.rotor_name(rotor),
@@ -171,6 +176,7 @@ class RealFlight(Flight):
                 current_a=float(state["power_w"]) / pack_v,
                 power_w=float(state["power_w"]),
                 throttle=float(state["motor_v"]) / pack_v,
+                full_current_a=full_a.get((rotor.motor, rotor.propeller)),
             )
             for rotor, state in zip(self.aircraft.lifters, self.aircraft.hover_rotors, strict=True)
         ]

@@ -104,7 +104,7 @@ def avionics_kg(wheelbase_mm: float) -> float:
 
 @helper
 def avionics_w(wheelbase_mm: float) -> float:
-    return 6 * (wheelbase_mm / 1000) ** 0.9
+    return 1.5 + 5 * (wheelbase_mm / 1000) ** 0.9
 
 
 @helper

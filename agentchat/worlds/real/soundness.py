@@ -45,6 +45,8 @@ def _power_limits(flight: "RealFlight") -> dict[str, Limit]:
         tip_mps = math.pi * float((rotors["rps"] * rotors["diameter_m"]).max())
         powers_w = zip(rotors["power_w"].tolist(), aircraft.lifters, strict=True)
         w_per_kg = max(power_w / rotor.motor.mass_kg for power_w, rotor in powers_w)
+        in_wind = max(flight.hover_power_w / float(aircraft.hover["power_w"]), 1.0)
+        tip_mps, w_per_kg = tip_mps * in_wind ** (1 / 3), w_per_kg * in_wind
     rated = [rotor.motor.max_cells for rotor in flight.assembly.rotors if is_known(rotor.motor, "max_cells")]
     return {
         "thrust": Limit(
@@ -64,7 +66,7 @@ def _power_limits(flight: "RealFlight") -> dict[str, Limit]:
         ),
         "motor": Limit("the motors' current rating", float(motor_load), "a motor is over its rating"),
         "heat": Limit(
-            "the motors' cooling", w_per_kg / MOST_HOVER_W_PER_KG, "its motors would overheat in a hover"
+            "the motors' cooling", w_per_kg / MOST_HOVER_W_PER_KG, "its motors would run too hot in a hover"
         ),
         "tips": Limit(
             "the propellers' tip speed",

@@ -10,7 +10,7 @@ from agentchat.parts.records import Airfoil
 from agentchat.worlds.real.quadplane import TAIL_SHARE, QuadplaneAssembly
 
 VISCOSITY_PA_S = 1.8e-5
-STALL_MARGIN = 1.2  # the slowest cruise, over the stall speed
+STALL_MARGIN = 1.3  # the slowest cruise, over the stall speed
 TYPICAL_CRUISE_MPS = 18.0
 
 
@@ -52,12 +52,12 @@ def cruise_polar(assembly: QuadplaneAssembly) -> Polar:
     frame = assembly.airframe
     wing = wing_polar(AIRFOILS[assembly.wings[0].fields["nacaProfile"]], frame.span_mm, frame.chord_mm)
     _, width_mm, height_mm = frame.pod_mm
-    drag_mm2 = 0.08 * width_mm * height_mm + 0.006e6 * frame.pod_skin_m2
+    drag_mm2 = 0.12 * width_mm * height_mm + 0.006e6 * frame.pod_skin_m2
     drag_mm2 += 0.006 * math.pi * frame.boom.outer_mm * (4 * frame.boom_mm + frame.tail_mm)
     for rotor in assembly.rotors:
         if rotor.side != "pusher":
-            drag_mm2 += 0.5 * rotor.motor.can_diameter_mm * (rotor.motor.length_mm + frame.boom.outer_mm)
-            drag_mm2 += 0.0015 * rotor.propeller.blades * rotor.propeller.diameter_mm**2
+            drag_mm2 += 0.7 * rotor.motor.can_diameter_mm * (rotor.motor.length_mm + frame.boom.outer_mm)
+            drag_mm2 += 0.002 * rotor.propeller.blades * rotor.propeller.diameter_mm**2
     return wing._replace(cd_zero=wing.cd_zero * (1 + TAIL_SHARE) + drag_mm2 * 1e-6 / wing.area_m2)
 
 
