@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from agentchat.errors import AgentchatError as AgentchatError
+from agentchat.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from agentchat.api.benching import bench as bench
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from agentchat.api.trees import to_sequence as to_sequence
     from agentchat.server.serving import mcp as mcp
 
-__version__ = "0.2.0"
 
 _NAMES = {
     "api.checking": ("check",),

@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
-from agentchat import __version__
 from agentchat.cli import common
 from agentchat.cli.common import EXIT_BAD_INPUT, complain
 from agentchat.cli.encoding import allow_any_encoding
 from agentchat.errors import AgentchatError
+from agentchat.version import __version__
 
 # Each has a module of its name in this package, and only the one that runs is imported.
 COMMANDS = (

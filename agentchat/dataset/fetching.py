@@ -13,9 +13,9 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from agentchat import __version__
 from agentchat.errors import AgentchatError
 from agentchat.progress import Progress
+from agentchat.version import __version__
 
 RECORD_URL = "https://zenodo.org/api/records/6525446"
 RECORD_PAGE = "https://zenodo.org/records/6525446"

@@ -10,10 +10,10 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from agentchat import __version__
 from agentchat.api.arguments import Location, WorldName, optional_path
 from agentchat.server.session import Session
 from agentchat.server.tools import INSTRUCTIONS, listed_tools
+from agentchat.version import __version__
 
 logger = logging.getLogger(__name__)
 
