@@ -73,7 +73,7 @@ def ignored_note(ignored: list[str]) -> str:
 
 
 def skipped_note(steps: list[str]) -> str:
-    return f"I stopped there, and did not run {'; '.join(steps)}." if steps else ""
+    return f"A step failed, so I did not run {'; '.join(steps)}." if steps else ""
 
 
 def replace_question(path: Path | None, later: list[str]) -> str:

@@ -65,7 +65,7 @@ def ask(
         if as_json:
             common.print_json(turn_record(turn))
         else:
-            _print(turn, with_message=len(messages) > 1, with_trees=with_trees)
+            _print(turn, with_message=len(messages) > 1, with_trees=with_trees, fit=fit)
         if turn.error:
             common.complain(turn.error)
         turns.append(turn)
@@ -108,7 +108,7 @@ def _status(turns: list["Turn"]) -> int:
     return common.EXIT_UNMET if is_left_waiting or any(turn.fell_short for turn in turns) else 0
 
 
-def _print(turn: "Turn", with_message: bool, with_trees: bool) -> None:
+def _print(turn: "Turn", with_message: bool, with_trees: bool, fit: Path | None) -> None:
     from dataclasses import replace
     from textwrap import shorten
 
@@ -119,7 +119,7 @@ def _print(turn: "Turn", with_message: bool, with_trees: bool) -> None:
     console = common.console()
     if with_message:
         console.print(f"\n> {inert(shorten(turn.message, 200))}", style="bold")
-    console.print(turn_view(replace(turn, error=None)))
+    console.print(turn_view(replace(turn, error=None), fit))
     if with_trees:
         for design in (design for step in turn.steps for design in step.added):
             console.print(tree_view(design.result.design, design.changed))

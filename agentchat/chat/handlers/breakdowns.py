@@ -17,11 +17,7 @@ CENTRED_MM = 2  # nearer than this is on the centre
 
 def explain_mass(context: Context, design: Design) -> None:
     result, total_kg = design.result, design.result.scores["mass_kg"]
-    masses = defaultdict(float, {item: kg for item, kg in result.masses.items() if kg})
-    if not masses:
-        for part in context.flight_of(design).assembly.parts:
-            masses[part.kind] += part.mass_kg
-    items = sorted(masses.items(), key=lambda item: -item[1])
+    items = sorted(((item, kg) for item, kg in result.masses.items() if kg), key=lambda item: -item[1])
     rows: list[list[Cell]] = [[item, Amount(kg, "kg"), Amount(kg / total_kg, "%")] for item, kg in items]
     rows.append(["total", Amount(total_kg, "kg"), Amount(1, "%")])
     context.step.tables.append(table(f"The mass of design {design.number}", ["item", "mass", "share"], rows))
@@ -53,7 +49,9 @@ def explain_rotors(context: Context, design: Design) -> None:
         f"({busiest.thrust_g / busiest.power_w:.1f} g/W)."
     )
     full_kg = result.scores["thrust_to_weight"] * result.scores["mass_kg"] / len(points)
-    context.say(f"At full throttle each lifts about {written(full_kg, 'kg')}.")
+    context.say(f"At full throttle each lifts about {written(full_kg, 'kg')} on a half-empty pack.")
+    if busiest.full_current_a:
+        context.say(f"On a full pack, full throttle draws {written(busiest.full_current_a, 'A')} a motor.")
 
 
 def _rotor_row(group: list[RotorPoint], is_all: bool) -> list[Cell]:
@@ -92,6 +90,8 @@ def explain_parts(context: Context, design: Design) -> None:
         if item.kind.lower() == "esc"
     ]:
         context.say(f"It needs {listed(controllers)}.")
+    else:
+        context.say("An AircraftVerse design has no ESCs or wiring; say “make it real” to have them sized.")
 
 
 def explain_balance(context: Context, design: Design) -> None:

@@ -10,7 +10,6 @@ from agentchat.chat.tables import Amount, Axis, Cell, figure_axis, figure_cell, 
 from agentchat.chat.turn import Design, Table
 from agentchat.design.conditions import CONDITIONS
 from agentchat.design.figures import FIGURES, show
-from agentchat.design.grammar import AIRCRAFTVERSE
 from agentchat.design.tree import parts_used
 from agentchat.design.units import written
 from agentchat.errors import AgentchatError
@@ -138,7 +137,3 @@ def _sweep_speed(context: Context, design: Design) -> None:
         f"By {phrasing.ESTIMATE}, design {design.number} goes farthest at "
         f"{written(best.speed_mps, 'm/s')}: {written(best.distance_m, 'm')}, on {written(best.power_w, 'W')}."
     )
-    if result.world == AIRCRAFTVERSE:
-        context.say(
-            "These are the trims of the physics alone, so they can differ from the corrected figures."
-        )
