@@ -8,9 +8,9 @@ from typing import Any
 from agentchat.agent.values import new_scale, part_kind
 from agentchat.design.conditions import Conditions, with_conditions
 from agentchat.design.fuselage import LAYOUTS, fitted_body
-from agentchat.design.grammar import BATTERY_COUNT, BODY, EXTRA_MASS, MOTOR_TYPE, REAL, Number, Tree
+from agentchat.design.grammar import BATTERY_COUNT, BODY, EXTRA_MASS, MOTOR_TYPE, REAL, Child, Number, Tree
 from agentchat.design.sampling import sample_value
-from agentchat.design.tree import TreePath, replaced, slots, value_at
+from agentchat.design.tree import TreePath, counts, replaced, slots, value_at
 from agentchat.designer import shaping
 from agentchat.designer.choices import by_likeness
 from agentchat.designer.examples import tuned_designs
@@ -20,6 +20,8 @@ from agentchat.worlds.workshop import workshop_for
 FRAMES_A_CALL = 4  # about; each takes a while to set up
 NEIGHBOURS = 2  # tried for each tuned design, at a quarter of its cost
 NEAR_BATTERIES = 12
+GRAFT_CHANCE = 0.7  # without new frames, a model learns the given ones by heart
+MOST_GRAFTED = 16  # rotors or wings
 
 
 def tuned_flights(world: World, random: Random, count: int) -> list[Flight]:
@@ -80,7 +82,9 @@ def _varied_real(world: World, tree: Tree, random: Random) -> Tree:
 
 
 def _varied_simulated(world: World, tree: Tree, donors: Sequence[Tree], random: Random) -> Tree:
-    """The same frame with another battery, other designs' rotors and some new dimensions."""
+    """With another battery, other designs' arms and rotors, and some new dimensions."""
+    if random.random() < GRAFT_CHANCE:
+        tree = _grafted(tree, random.choice(donors), random)
     battery = random.choice(tuple(world.catalogue.batteries))
     changes: list[tuple[TreePath, Any]] = [
         ((BODY.key,), fitted_body(battery, random.choice(LAYOUTS), improved=False))
@@ -96,6 +100,16 @@ def _varied_simulated(world: World, tree: Tree, donors: Sequence[Tree], random: 
         elif isinstance(field, Number) and field.usual and random.random() < 0.4:
             changes.append((path, sample_value(field, random)))
     return replaced(tree, changes)
+
+
+def _grafted(tree: Tree, donor: Tree, random: Random) -> Tree:
+    """With one of the donor's segments in the place of one of its own, unless that makes it too large."""
+    own, other = (
+        random.choice([s for s in slots(each) if isinstance(s.field, Child) and s.field.kind == "segment"])
+        for each in (tree, donor)
+    )
+    grafted = replaced(tree, [(own.path, other.value)])
+    return grafted if max(counts(grafted).values()) <= MOST_GRAFTED else tree
 
 
 def random_conditions(mass_kg: float, random: Random) -> Conditions:

@@ -28,7 +28,7 @@ AGENT_MIX = {
     REAL: ("tuned", "varied", "tuned", "tuned"),
 }
 SCREENER_MIX = {AIRCRAFTVERSE: ("random", "varied", "varied", "varied", "varied")}
-CONDITIONS_CHANCE = 0.25  # that a variation for AGENT is flown in other conditions than its own
+CONDITIONS_CHANCE = 0.3  # that a variation for AGENT is flown in other conditions than its own
 MOST_CHECKS = 1000  # made up in each world, where there are no labelled designs to validate with
 LEAST_P_FLIES = 0.8
 
