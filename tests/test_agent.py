@@ -82,7 +82,9 @@ def test_report_scores_the_other_tasks_too(labelled_file, write, run):
 
 
 def test_its_guess_at_a_real_design_follows_the_conditions(agent):
-    [tree] = agent.generate(REAL, {"propellers": 6, "hover_time_s": 1200}, Conditions(payload_kg=1), 1, seed=0)
+    [tree] = agent.generate(
+        REAL, {"propellers": 6, "hover_time_s": 1200}, Conditions(payload_kg=1), 1, seed=0
+    )
     for conditions in (STANDARD, Conditions(payload_kg=1), Conditions(payload_kg=1, reserve=0.4)):
         [guess], flown = agent.evaluate(REAL, [tree], conditions), REAL.evaluate(tree, conditions)
         assert guess.world == "real" and guess.conditions == conditions
@@ -131,7 +133,9 @@ def test_every_value_of_a_tree_has_a_token_of_its_own(agent):
 def test_numpys_logits_equal_transformers(folder):
     network, model, random = storage.load(folder)[0], pretrained.read_model(folder), np.random.default_rng(0)
     prompts = [
-        Prompt(random.integers(1, 1000, length).tolist(), random.normal(size=measures.COUNT).astype("float32"))
+        Prompt(
+            random.integers(1, 1000, length).tolist(), random.normal(size=measures.COUNT).astype("float32")
+        )
         for length in (150, 7)  # one is padded, and one reaches the farthest position bucket
     ]
     written = np.column_stack([[network.start_id] * 2, random.integers(1, 1000, (2, 40))])
@@ -159,9 +163,13 @@ def test_the_shipped_model_imports_neither_torch_nor_transformers():
 
 
 def test_a_model_of_format_1_still_gives_its_answers(hexacopter):
-    scores, sample = (json.loads((MODEL_V1 / f"expected_{name}.json").read_text()) for name in ("scores", "sample"))
+    scores, sample = (
+        json.loads((MODEL_V1 / f"expected_{name}.json").read_text()) for name in ("scores", "sample")
+    )
     assert agentchat.evaluate(hexacopter, engine="agent", model=MODEL_V1).scores == scores
-    trees = Agent.load(MODEL_V1).generate(SIMULATOR, {"hover_time_s": 150, "propellers": 6}, STANDARD, 8, seed=0)
+    trees = Agent.load(MODEL_V1).generate(
+        SIMULATOR, {"hover_time_s": 150, "propellers": 6}, STANDARD, 8, seed=0
+    )
     assert sample in trees
     assert [validate(tree) for tree in trees] == trees  # though it is barely trained
 

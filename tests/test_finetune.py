@@ -58,21 +58,41 @@ def interrupt_at(step, monkeypatch):
 
 def test_a_new_model_learns_to_judge_designs_that_it_has_not_seen(labelled_file, write, run, tmp_path):
     lines, out = labelled_file.read_text().splitlines(keepends=True), tmp_path / "model"
-    data = ["--data", write("".join(lines[:500]), "train.jsonl"), "--val", write("".join(lines[500:]), "val.jsonl")]
-    settings = ["--base", "compact", "--world", "aircraftverse", "--synthetic", 0, "--steps", 30, "--batch-size", 32]
+    data = [
+        "--data",
+        write("".join(lines[:500]), "train.jsonl"),
+        "--val",
+        write("".join(lines[500:]), "val.jsonl"),
+    ]
+    settings = [
+        "--base",
+        "compact",
+        "--world",
+        "aircraftverse",
+        "--synthetic",
+        0,
+        "--steps",
+        30,
+        "--batch-size",
+        32,
+    ]
     outcome = run("finetune", *data, *settings, "--no-part-tasks", "--out", out)
     assert outcome.status == 0 and "harmonic mean" in outcome.out and "expect" in outcome.out
     assert "agentchat finetune --base compact" in (out / "README.md").read_text()
     assert list((out / "logs").glob("events.*")) and not (out / "checkpoint").exists()
     scores = json.loads((out / "agent.json").read_text())["training"]["validation"]["aircraftverse"]
-    assert scores["hover_time_s"]["harmonic_mean"] > 0.65  # always giving one verdict scores 0, and chance 0.5
+    assert (
+        scores["hover_time_s"]["harmonic_mean"] > 0.65
+    )  # always giving one verdict scores 0, and chance 0.5
     assert "finished model" in run("finetune", "--out", out, "--steps", 1).err
 
 
 def test_with_no_data_a_released_model_gains_the_real_world(run, tmp_path, monkeypatch):
     monkeypatch.setattr("agentchat.designer.training_set.CHUNK", 10)
     out, real = tmp_path / "model", world_named("real")
-    outcome = run("finetune", "--base", MODEL_V1, "--synthetic", 40, "--steps", 2, "--batch-size", 8, "--out", out)
+    outcome = run(
+        "finetune", "--base", MODEL_V1, "--synthetic", 40, "--steps", 2, "--batch-size", 8, "--out", out
+    )
     assert "aircraftverse designs" in outcome.out and "real designs" in outcome.out
     old, new = Agent.load(MODEL_V1), Agent.load(out)
     assert new.vocabulary.tokens[: len(old.vocabulary.tokens)] == old.vocabulary.tokens
@@ -95,7 +115,10 @@ def test_a_batch_has_the_papers_mix(labelled_file):
     assert sum(verdicts) / len(verdicts) == pytest.approx(0.5, abs=0.08)
     assert {example.command for example in batch} == set(vocabulary.COMMANDS)
     plain = tasks.Curriculum(lessons, known, PAPER_RECIPE.mixes, part_tasks=False, mask_tasks=False)
-    assert {example.command for example in plain.batch(200, Random(0))} == {vocabulary.GENERATE, vocabulary.EVALUATE}
+    assert {example.command for example in plain.batch(200, Random(0))} == {
+        vocabulary.GENERATE,
+        vocabulary.EVALUATE,
+    }
 
 
 def test_a_resumed_run_reaches_the_same_weights(small, run, tmp_path, monkeypatch):
@@ -121,7 +144,9 @@ def test_checkpoints_go_by_time(small, run, tmp_path, monkeypatch):
 
 def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_checkpoint(small, run, tmp_path, monkeypatch):
     forward, checkpoint = CompactLearner.forward, tmp_path / "m/checkpoint/state.pt"
-    monkeypatch.setattr(CompactLearner, "forward", lambda *inputs: forward(*inputs) / (not checkpoint.exists()))
+    monkeypatch.setattr(
+        CompactLearner, "forward", lambda *inputs: forward(*inputs) / (not checkpoint.exists())
+    )
     outcome = run(*small, "--checkpoint-every", 2, "--out", tmp_path / "m")
     assert outcome.status == 2 and "not finite at step 3" in outcome.err
     assert all(weight.isfinite().all() for weight in torch.load(checkpoint)["weights"].values())
@@ -157,9 +182,13 @@ def test_overwrite_leaves_a_folder_of_the_users_alone(command, few, run, tmp_pat
     for name in names:
         (tmp_path / "mine" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "mine" / name).write_text("mine")
-    outcome = run(command, "--data", few, "--synthetic", 0, "--steps", 1, "--out", tmp_path / "mine", "--overwrite")
+    outcome = run(
+        command, "--data", few, "--synthetic", 0, "--steps", 1, "--out", tmp_path / "mine", "--overwrite"
+    )
     assert outcome.status == 2 and "did not make it" in outcome.err
-    assert [file.read_text() for file in (tmp_path / "mine").rglob("*") if file.is_file()] == ["mine"] * len(names)
+    assert [file.read_text() for file in (tmp_path / "mine").rglob("*") if file.is_file()] == ["mine"] * len(
+        names
+    )
 
 
 def test_a_released_folder_is_replaced_only_once_the_new_model_is_finished(small, run, tmp_path, monkeypatch):

@@ -49,7 +49,15 @@ def tiny_codet5(tmp_path_factory):
     special["additional_special_tokens"] = [{"content": f"<extra_id_{n}>", **flags} for n in range(3)]
     (folder / "special_tokens_map.json").write_text(json.dumps(special))
     (folder / "tokenizer_config.json").write_text(json.dumps({"tokenizer_class": "RobertaTokenizer"}))
-    sizes = {"vocab_size": 600, "d_model": 16, "d_kv": 8, "d_ff": 32, "num_layers": 1, "num_heads": 2, "dropout_rate": 0}
+    sizes = {
+        "vocab_size": 600,
+        "d_model": 16,
+        "d_kv": 8,
+        "d_ff": 32,
+        "num_layers": 1,
+        "num_heads": 2,
+        "dropout_rate": 0,
+    }
     model = T5ForConditionalGeneration(T5Config(**sizes, eos_token_id=2, decoder_start_token_id=0)).half()
     model.config.save_pretrained(folder)
     torch.save(model.state_dict(), folder / "pytorch_model.bin")
@@ -59,8 +67,24 @@ def tiny_codet5(tmp_path_factory):
 @pytest.fixture
 def small(tiny_codet5, labelled_file, write):
     lines = labelled_file.read_text().splitlines(keepends=True)
-    data = ["--data", write("".join(lines[:20]), "train.jsonl"), "--val", write(min(lines, key=len), "val.jsonl")]
-    return ["finetune", *data, "--base", tiny_codet5, "--world", "aircraftverse", "--batch-size", 8, "--steps", 2]
+    data = [
+        "--data",
+        write("".join(lines[:20]), "train.jsonl"),
+        "--val",
+        write(min(lines, key=len), "val.jsonl"),
+    ]
+    return [
+        "finetune",
+        *data,
+        "--base",
+        tiny_codet5,
+        "--world",
+        "aircraftverse",
+        "--batch-size",
+        8,
+        "--steps",
+        2,
+    ]
 
 
 def test_a_codet5_base_trains_and_works_in_the_commands(small, hexacopter, tree_file, run, tmp_path):
@@ -73,7 +97,9 @@ def test_a_codet5_base_trains_and_works_in_the_commands(small, hexacopter, tree_
     trees = Agent.load(out).fill(SIMULATOR, masked, {}, STANDARD, 2, seed=0)
     assert [validate(tree) for tree in trees] == trees
 
-    (out / "agent.json").write_text('{"format_version": 1, "codec": "text"}')  # as released, with no vocabulary
+    (out / "agent.json").write_text(
+        '{"format_version": 1, "codec": "text"}'
+    )  # as released, with no vocabulary
     assert run("evaluate", tree_file, "--model", out, "--json").lines[0]["scores"]["mass_kg"] >= 1.4
 
 
@@ -102,7 +128,9 @@ def test_pieces_are_sized_from_the_free_memory(free_gib, least, most, monkeypatc
     assert least <= devices.tokens_at_once(codet5, GPU) <= most
 
 
-@pytest.mark.parametrize(("capability", "is_fast"), [((6, 1), False), ((7, 0), False), ((7, 5), False), ((8, 6), True)])
+@pytest.mark.parametrize(
+    ("capability", "is_fast"), [((6, 1), False), ((7, 0), False), ((7, 5), False), ((8, 6), True)]
+)
 def test_bf16_is_used_only_where_it_is_not_emulated(capability, is_fast, monkeypatch):
     monkeypatch.setattr(torch.cuda, "get_device_capability", lambda _: capability)
     assert devices.has_fast_bf16(GPU) is is_fast

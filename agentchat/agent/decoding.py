@@ -194,5 +194,7 @@ def _trie(codec: Codec, field: Valued, values: tuple[Any, ...] | None) -> Choice
         return Choices(np.array(list(groups)), after, np.array(after) if is_scale else None, has_zero)
 
     if not (values := values or codec.vocabulary.options(field)):
-        raise AgentchatError(f"this model was trained before trees had {field.key}; continue it with finetune")
+        raise AgentchatError(
+            f"this model was trained before trees had {field.key}; continue it with finetune"
+        )
     return branch([(codec.value(field, value), value) for value in values], True)

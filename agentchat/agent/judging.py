@@ -16,7 +16,7 @@ from agentchat.flight.world import World
 from agentchat.machine import batches
 from agentchat.progress import Progress
 
-# The judge's outputs: the logarithm of each of these figures over its scale's middle, then a logit for each verdict.
+# The judge gives the logarithm of each of these figures over its scale's middle, then each verdict's logit.
 JUDGED_FIGURES = tuple(
     key for key in WISH_FIELDS if key not in ("propellers", "wings", "motor_out", "coaxial")
 )

@@ -30,7 +30,7 @@ USUAL_ANSWER_TOKENS = 40
 ESTIMATE_NOTE = "These are AGENT's own estimates, which the flight model has not checked."
 FIGURE_BLANKS = [Item((key,), field, MASK) for key, field in ESTIMATED_FIELDS.items()]
 LAYOUT_WISHES: dict[str | None, dict[str, float]] = {"coaxial": {"coaxial": 1}, "quadplane": {"wings": 2}}
-# Written for each sample that is kept: few where a search will check the samples, and more where nothing will.
+# For each sample that is kept: few where a search will check the samples, and more where nothing will.
 FEW_DRAFTS, MANY_DRAFTS = 2, 10
 
 
@@ -64,7 +64,7 @@ class Agent:
         is_sound: bool = True,
         drafts: int = FEW_DRAFTS,
     ) -> list[Tree]:
-        """Samples that no flight model has checked. Figures and conditions that it never met steer nothing."""
+        """Samples that no flight model has checked. What it never met in training steers nothing."""
         wishes = LAYOUT_WISHES.get(layout, {}) | dict(figures)
         writing = Writing(self.vocabulary, world, parts or {})
         trees = self._sample(world, writing, wishes, conditions, is_sound, count, drafts, seed, progress)
@@ -160,12 +160,16 @@ class Agent:
             items += vocabulary.tree_items(writing.masked, writing.catalogue)
         numbers = measures.prompt_numbers(world.name, known, wishes)
         prompt = self._prompt(Example(FILL if writing.masked else GENERATE, items, [], numbers))
-        if not (isinstance(network, CompactNetwork) and network.reads_numbers and is_sound):  # it has no judge
+        if not (
+            isinstance(network, CompactNetwork) and network.reads_numbers and is_sound
+        ):  # it has no judge
             return self._write(prompt, writing, count, seed, progress)
         trees = self._write(prompt, writing, count * drafts, seed, progress)
         return best_drafts(network, world, trees, wishes, known, count, progress)
 
-    def _write(self, prompt: Prompt, writing: Writing, count: int, seed: int, progress: Progress) -> list[Tree]:
+    def _write(
+        self, prompt: Prompt, writing: Writing, count: int, seed: int, progress: Progress
+    ) -> list[Tree]:
         style = Style(self.beams, TEMPERATURE, 0.0 if self.is_format_1 else LEAST_SHARE)
         size, trees = self._batch_size(prompt), []
         for number, first in enumerate(range(0, count, size)):

@@ -6,7 +6,10 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from agentchat.agent.measures import SHARED_COUNT
+
 HIDDEN = np.float32(-1e9)  # added to the attention score of padding
+LEAST_ROTOR_SUM = 0.1  # keeps its logarithm finite
 JUDGE_GAIN = 0.125  # so that the judge takes small steps at the embeddings' learning rate
 
 
@@ -75,13 +78,8 @@ class CompactNetwork:
             weights[f"{stack}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"]
             for stack in ("encoder", "decoder")
         )
-        number_layers = {
-            name: tuple(number_weights[f"{name}.{part}"].T.astype(np.float32) for part in ("weight", "bias"))
-            for name in sorted({key.rpartition(".")[0] for key in number_weights})
-        }
-        self.hidden_layers = [layer for name, layer in number_layers.items() if name.startswith("hidden")]
-        self.number_layers = number_layers
-        self.reads_numbers = bool(self.number_layers)
+        self.number_weights = {name: weight.astype(np.float32).T for name, weight in number_weights.items()}
+        self.reads_numbers = bool(number_weights)
 
     def start(self, prompts: Sequence[Prompt]) -> Decoder:
         ids = padded([prompt.ids for prompt in prompts], self.pad_id)
@@ -106,11 +104,14 @@ class CompactNetwork:
         """The perceptron's own guesses, which `judging` reads."""
         return self._from_numbers(numbers, "judge") * JUDGE_GAIN
 
-    def _from_numbers(self, x: np.ndarray, head: str) -> np.ndarray:
-        for weight, bias in self.hidden_layers:
-            x = np.maximum(x @ weight + bias, 0)
-        weight, bias = self.number_layers[head]
-        return x @ weight + bias
+    def _from_numbers(self, numbers: np.ndarray, head: str) -> np.ndarray:
+        weights = self.number_weights
+        rows = numbers[:, SHARED_COUNT:].reshape(len(numbers), -1, len(weights["rotor.weight"]))
+        of_rotors = np.maximum(_times(rows, weights["rotor.weight"]), 0).sum(axis=1)
+        x = np.hstack([numbers[:, :SHARED_COUNT], np.log(of_rotors + LEAST_ROTOR_SUM) / 2])
+        for layer in sorted({name.rpartition(".")[0] for name in weights if name.startswith("hidden")}):
+            x = np.maximum(x @ weights[f"{layer}.weight"] + weights[f"{layer}.bias"], 0)
+        return x @ weights[f"{head}.weight"] + weights[f"{head}.bias"]
 
     def normalised(self, x: np.ndarray) -> np.ndarray:
         return x / np.sqrt(np.vecdot(x, x)[..., None] / x.shape[-1] + self.epsilon)

@@ -1,4 +1,4 @@
-"""AGENT's scores on its other five tasks, in the simulator's world: generating, filling, and those on parts."""
+"""AGENT's scores in the simulator's world on its other tasks: generating, filling, and those on parts."""
 
 import statistics
 from collections.abc import Sequence
@@ -35,7 +35,12 @@ def task_scores(agent: Agent, world: World, trees: Sequence[Tree], progress: Pro
         progress("Scoring generation", index / len(PROMPTS))
         generation.append(_generation(agent, world, asked, samples))
     progress("Scoring the part tasks", None)
-    known = [(kind, name) for kind in PART_FIELDS for name in world.catalogue.of(kind) if name in vocabulary.parts[kind]]
+    known = [
+        (kind, name)
+        for kind in PART_FIELDS
+        for name in world.catalogue.of(kind)
+        if name in vocabulary.parts[kind]
+    ]
     parts = [vocabulary.part_items(*part) for part in random.sample(known, min(cases, len(known)))]
     exact = {
         name: _share_right(agent, [tasks.part_example(command, items, random) for items in parts])
@@ -48,7 +53,9 @@ def task_scores(agent: Agent, world: World, trees: Sequence[Tree], progress: Pro
 
 def _generation(agent: Agent, world: World, asked: dict[str, float], count: int) -> dict[str, Any]:
     """What the flight model makes of AGENT's raw samples."""
-    trees = agent.generate(world, asked, STANDARD, count, seed=0, is_sound=all(asked.values()), drafts=MANY_DRAFTS)
+    trees = agent.generate(
+        world, asked, STANDARD, count, seed=0, is_sound=all(asked.values()), drafts=MANY_DRAFTS
+    )
     flights = [world.fly(tree) for tree in trees]
     got = {name: statistics.median(flight.figure(name) for flight in flights) for name in asked}
     return {"asked": asked, "median": got, "fly": statistics.fmean(flight.flies for flight in flights)}

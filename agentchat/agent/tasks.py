@@ -33,7 +33,7 @@ class Sample(NamedTuple):
     figures: dict[str, float]
     is_sound: bool
     conditions: dict[str, Any]  # those that differ from the defaults
-    measures: list[float]  # `measures.design_numbers`
+    measures: list[float]  # `sums.design_numbers`
     is_exemplary: bool  # sound, and not by chance: tuned, or the user's own
 
 
@@ -106,7 +106,7 @@ def lesson_of(sample: Sample, vocabulary: Vocabulary) -> Lesson:
     tree, world = sample.design, world_name(sample.design)
     conditions = STANDARD.updated(sample.conditions)
     items = vocabulary.tree_items(tree, world_of(tree).catalogue_for(tree))
-    numbers = measures.prompt_numbers(world, conditions, {}, np.array(sample.measures, np.float32))
+    numbers = measures.prompt_numbers(world, conditions, {}, sample.measures).astype(np.float16)
     known = sample.figures | {"sound": sample.is_sound}
     judged = np.array([known.get(key, np.nan) for key in (*JUDGED_FIGURES, *VERDICTS)], np.float32)
     return Lesson(

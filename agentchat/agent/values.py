@@ -26,7 +26,9 @@ def _geometric(low: float, high: float, count: int) -> list[float]:
 
 
 def _scales(**values: Sequence[float]) -> dict[str, Choice]:
-    return {key: Choice(key, "number", tuple(sorted(set(map(float, steps))))) for key, steps in values.items()}
+    return {
+        key: Choice(key, "number", tuple(sorted(set(map(float, steps))))) for key, steps in values.items()
+    }
 
 
 # What an evaluation writes, in order: each figure helps to work out the next.
@@ -72,7 +74,12 @@ ATTRIBUTE_RANGES = {
         "max_power_w": (20, 15_000),
         "max_cells": (1, 24),
     },
-    "propeller": {"diameter_mm": (40, 1200), "pitch_mm": (20, 600), "mass_kg": (0.001, 0.5), "blades": (2, 6)},
+    "propeller": {
+        "diameter_mm": (40, 1200),
+        "pitch_mm": (20, 600),
+        "mass_kg": (0.001, 0.5),
+        "blades": (2, 6),
+    },
     "battery": {
         "mass_kg": (0.01, 12),
         "capacity_mah": (300, 60_000),

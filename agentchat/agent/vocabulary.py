@@ -54,7 +54,7 @@ class Vocabulary:
         for token in self.tokens:
             name, _, value = token.partition("=")
             self._scales.setdefault(name, []).append(value)
-        # Each vocabulary keeps its own results. A training set holds millions of items, but few distinct ones.
+        # Each keeps its own results. A training set holds millions of items, but few distinct ones.
         self.options, self.part_logs = cache(self._options), cache(self._part_logs)
         self._nearest, self._item = cache(self._find_nearest), cache(Item)
 
@@ -136,10 +136,17 @@ class Vocabulary:
     def part_items(self, kind: str, name: str) -> list[Item]:
         """The name, then the attributes."""
         attributes = dict(zip(values.ATTRIBUTE_RANGES[kind], self.parts[kind][name], strict=True))
-        return [self.item(PART_FIELDS[kind], name), *self._known_items(values.ATTRIBUTE_FIELDS[kind], attributes)]
+        return [
+            self.item(PART_FIELDS[kind], name),
+            *self._known_items(values.ATTRIBUTE_FIELDS[kind], attributes),
+        ]
 
     def _known_items(self, fields: Mapping[str, Valued], given: Mapping[str, Any]) -> list[Item]:
-        return [self.item(field, given[key]) for key, field in fields.items() if key in given and self.options(field)]
+        return [
+            self.item(field, given[key])
+            for key, field in fields.items()
+            if key in given and self.options(field)
+        ]
 
     def stand_in(self, kind: str, part: Part) -> str:
         """The part's own name if the model knows it, or else that of the known part most like it."""

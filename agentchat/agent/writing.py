@@ -9,7 +9,18 @@ from agentchat.agent.vocabulary import Vocabulary
 from agentchat.design.carried import carrying
 from agentchat.design.cursor import Cursor, blanks
 from agentchat.design.fuselage import body_like
-from agentchat.design.grammar import BODY, MASK, PART_FIELDS, REAL, ROOTS, Child, Text, Tree, real_tree, types_with_keys
+from agentchat.design.grammar import (
+    BODY,
+    MASK,
+    PART_FIELDS,
+    REAL,
+    ROOTS,
+    Child,
+    Text,
+    Tree,
+    real_tree,
+    types_with_keys,
+)
 from agentchat.design.tree import TreePath, leaves, replaced, slots, value_at
 from agentchat.flight.world import World
 from agentchat.parts.records import Part
@@ -19,7 +30,9 @@ KINDS_OF_FIELDS = {field: kind for field in all_fields() if (kind := part_kind(f
 
 
 class Writing:
-    def __init__(self, vocabulary: Vocabulary, world: World, parts: Parts, masked: Tree | None = None) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, world: World, parts: Parts, masked: Tree | None = None
+    ) -> None:
         """A new tree, or a completion of `masked`."""
         self.masked = masked
         self.start = masked or (real_tree({}) if world.name == REAL else {})

@@ -15,7 +15,9 @@ COUNT = click.IntRange(1)
 )
 @common.val_option
 @common.out_option
-@click.option("--world", type=click.Choice(WORLD_NAMES), help="Make up designs of this world alone. Default: both.")
+@click.option(
+    "--world", type=click.Choice(WORLD_NAMES), help="Make up designs of this world alone. Default: both."
+)
 @click.option(
     "--base",
     metavar="compact|HUB_ID|DIR",

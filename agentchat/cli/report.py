@@ -62,7 +62,9 @@ def report(
         )
     records = list(labelled([data]))
     if any(world_name(record.design) != AIRCRAFTVERSE for record in records):
-        raise AgentchatError(f"report compares with AircraftVerse's simulator, but {data} holds a real design")
+        raise AgentchatError(
+            f"report compares with AircraftVerse's simulator, but {data} holds a real design"
+        )
     if shorter_half:
         lengths = [len(json.dumps(record.design)) for record in records]
         longest = statistics.median(lengths)
@@ -85,7 +87,12 @@ def _report_screener(records: list["Labelled"], folder: Path | None, as_json: bo
 
 
 def _report_figures(
-    records: list["Labelled"], engine: str, model: Path | None, fit: Path | None, plots: Path | None, as_json: bool
+    records: list["Labelled"],
+    engine: str,
+    model: Path | None,
+    fit: Path | None,
+    plots: Path | None,
+    as_json: bool,
 ) -> None:
     from agentchat.api.evaluating import Evaluator
     from agentchat.api.models import designer

@@ -17,7 +17,9 @@ from agentchat.cli import common
 @common.fit_option
 @common.seed_option
 @common.json_option
-def screen(count: int, name: str, screener: Path | None, fit: Path | None, seed: int | None, as_json: bool) -> None:
+def screen(
+    count: int, name: str, screener: Path | None, fit: Path | None, seed: int | None, as_json: bool
+) -> None:
     """Sample designs from the grammar, and print those that AircraftVerse's simulator would let hover.
 
     Their figures are the flight model's, whichever filter kept them. A summary goes to standard error.

@@ -139,9 +139,9 @@ class Designer:
         progress: Progress = no_progress,
         masked: Tree | None = None,
     ) -> list[Tree]:
-        """AGENT's own designs, or its completions of `masked`: unranked and untuned."""
+        """AGENT's own designs, or its completions of `masked`: unchecked and untuned."""
         world = self._world_for(request, masked)
-        return self._sample(world, request, _wishes(request), count, random, progress, masked)
+        return self._sample(world, request, _wishes(request), count, random, progress, masked, is_raw=True)
 
     def _world_for(self, request: Request, tree: Tree | None = None) -> World:
         world = self.world(request.world)
@@ -173,7 +173,9 @@ class Designer:
         random: Random,
         progress: Progress,
         masked: Tree | None,
+        is_raw: bool = False,
     ) -> list[Tree]:
+        from agentchat.agent.model import FEW_DRAFTS, MANY_DRAFTS
         from agentchat.design.validation import validate
         from agentchat.designer.shaping import packed
 
@@ -183,10 +185,11 @@ class Designer:
             self.agent(progress),
             (wishes, request.conditions, count, random.getrandbits(32), parts, progress),
         )
+        drafts = MANY_DRAFTS if is_raw else FEW_DRAFTS
         if masked is None:
-            trees = agent.generate(world, *arguments, request.layout)
+            trees = agent.generate(world, *arguments, request.layout, drafts=drafts)
         else:
-            trees = agent.fill(world, masked, *arguments)
+            trees = agent.fill(world, masked, *arguments, drafts=drafts)
         try:
             return [
                 packed(world, validate(tree, catalogue=world.catalogue), request.conditions) for tree in trees

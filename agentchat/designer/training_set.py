@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from agentchat.agent.measures import design_numbers
+from agentchat.agent.sums import design_numbers
 from agentchat.agent.tasks import Sample
 from agentchat.agent.values import ESTIMATED_FIELDS, WISH_FIELDS
 from agentchat.dataset.splits import train_and_val
@@ -22,7 +22,7 @@ from agentchat.progress import Progress
 from agentchat.worlds import world_named, world_of
 
 CHUNK = 250
-# What each chunk in turn holds: designs tuned to be sound, variations on those or on the ones given, or random ones.
+# What each chunk in turn holds: designs tuned to be sound, variations on designs, or random ones.
 AGENT_MIX = {
     AIRCRAFTVERSE: ("tuned", "random", "varied", "varied", "varied", "varied"),
     REAL: ("tuned", "varied", "tuned", "tuned"),

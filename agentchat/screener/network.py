@@ -75,14 +75,20 @@ def new_screener(trees: Sequence[Tree], shape: Shape) -> "Screener":
 def _known_parts(words: Sequence[str]) -> Vocabulary:
     catalogue = aircraftverse_catalogue()
     parts = {
-        kind: {word: attributes_of(kind, catalogue.of(kind)[word]) for word in words if word in catalogue.of(kind)}
+        kind: {
+            word: attributes_of(kind, catalogue.of(kind)[word])
+            for word in words
+            if word in catalogue.of(kind)
+        }
         for kind in PART_FIELDS
     }
     return Vocabulary(parts=parts)
 
 
 class Screener(nn.Module):
-    def __init__(self, vocabulary: list[str], attributes: torch.Tensor, shape: Shape, threshold: float = 0.5) -> None:
+    def __init__(
+        self, vocabulary: list[str], attributes: torch.Tensor, shape: Shape, threshold: float = 0.5
+    ) -> None:
         """`attributes` is [word, attribute]. It is saved with the weights, so a new part changes neither."""
         super().__init__()
         self.vocabulary, self.shape, self.threshold = vocabulary, shape, threshold

@@ -95,7 +95,9 @@ def _downloaded(base: str) -> tuple[Any, Any]:
         return model, transformers.AutoTokenizer.from_pretrained(base, **where, **tokens)
     except Exception as error:  # the hub, the network and each file format have their own kinds
         cause = str(error).strip().splitlines()[0]
-        raise AgentchatError(f"cannot load the base {base}: {cause} (`--base compact` needs no download)") from None
+        raise AgentchatError(
+            f"cannot load the base {base}: {cause} (`--base compact` needs no download)"
+        ) from None
 
 
 def _plain_special_tokens(base: str, cache: Path) -> dict[str, Any]:

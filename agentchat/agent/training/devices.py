@@ -26,7 +26,7 @@ def has_fast_bf16(device: torch.device) -> bool:
 
 
 def tokens_at_once(model: Any, device: torch.device) -> int:
-    """A batch is split into pieces of this size, whose gradients add up. The model is already on the device."""
+    """The size of a batch's pieces, whose gradients add up. The model is already on the device."""
     if device.type != "cuda":
         return TOKENS_AT_ONCE
     config, (free_bytes, _) = model.config, torch.cuda.mem_get_info(device)

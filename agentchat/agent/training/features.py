@@ -18,12 +18,16 @@ def token_features(vocabulary: Vocabulary) -> torch.Tensor:
         names = tuple(token_name(field, value) for value in vocabulary.options(field))
         if is_numeric(field):
             waves = np.arange(min(NUMBER_WAVES, len(names)))
-            blocks[names] = np.cos(np.pi * np.outer(np.linspace(0, 1, len(names)), waves)) / np.sqrt(1 + waves)
+            blocks[names] = np.cos(np.pi * np.outer(np.linspace(0, 1, len(names)), waves)) / np.sqrt(
+                1 + waves
+            )
         elif kind := part_kind(field):
             logs = vocabulary.part_logs(kind)
             scores = (logs - logs.mean(axis=0)) / (logs.std(axis=0) + 0.05)
             blocks[names] = np.column_stack([np.ones(len(names)), scores / 2, (scores**2 - 1) / 6])
-    features = np.zeros((len(vocabulary.tokens), sum(block.shape[1] for block in blocks.values())), np.float32)
+    features = np.zeros(
+        (len(vocabulary.tokens), sum(block.shape[1] for block in blocks.values())), np.float32
+    )
     column = 0
     for names, block in blocks.items():
         features[[vocabulary.ids[name] for name in names], column : column + block.shape[1]] = block

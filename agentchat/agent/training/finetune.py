@@ -70,7 +70,11 @@ class Run:
         self.progress("Reading the designs", None)
         lessons = (lesson for _, lesson in self._fitting("train", base.codec, recipe))
         curriculum = Curriculum(
-            lessons, base.codec.vocabulary, recipe.mixes, job.part_tasks is not False, job.mask_tasks is not False
+            lessons,
+            base.codec.vocabulary,
+            recipe.mixes,
+            job.part_tasks is not False,
+            job.mask_tasks is not False,
         )
         gc.freeze()  # or each collection would walk all of the lessons
         self.schooling = base.schooling.joined(curriculum.schooling())
@@ -139,7 +143,9 @@ class Run:
     def _validate(self, trainer: Trainer) -> Scores:
         self.progress("Validating", None)
         codec = trainer.learner.codec
-        info = storage.Info(storage.FORMAT_VERSION, isinstance(codec, CompactCodec), codec.vocabulary, self.schooling)
+        info = storage.Info(
+            storage.FORMAT_VERSION, isinstance(codec, CompactCodec), codec.vocabulary, self.schooling
+        )
         agent = Agent(trainer.learner.network(), codec, info, beams=1)
         kind = "compact" if info.is_compact else "text" if trainer.device.type == "cpu" else "text on a GPU"
         held, scores = [sample for sample, _ in self._fitting("val", codec, trainer.recipe)], {}
@@ -151,17 +157,23 @@ class Run:
                 if agent.knows(world, STANDARD.updated(sample.conditions))
             ][: MOST_VALIDATED[kind]]
             if records:
-                scores[world.name] = accuracy(agent.evaluate(world, [record.design for record in records]), records)
+                scores[world.name] = accuracy(
+                    agent.evaluate(world, [record.design for record in records]), records
+                )
         return scores
 
     def _finish(self, job: Job, trainer: Trainer) -> None:
         scores, learner, out = self._validate(trainer), trainer.learner, self.files.out
         with self.files.finishing() as folder:
             learner.save(folder)
-            (folder / "README.md").write_text(model_card(job, trainer, self.schooling, scores), encoding="utf-8")
+            (folder / "README.md").write_text(
+                model_card(job, trainer, self.schooling, scores), encoding="utf-8"
+            )
             training = {"command": job.command(), "validation": scores}
             storage.write_info(folder, learner.codec, self.schooling, training)
-        self.say("\n".join(scores_lines(scores)) or "There were no designs to validate on; give some with --val.")
+        self.say(
+            "\n".join(scores_lines(scores)) or "There were no designs to validate on; give some with --val."
+        )
         self.say(f"Saved the model in {out}. Use it with: agentchat --model {out}")
 
 

@@ -35,7 +35,7 @@ class Piece(NamedTuple):
     numbers: torch.Tensor
 
     def masks(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """To add to the attention scores: within the prompts, within the answers, and from answer to prompt."""
+        """To add to the attention scores: within prompts, within answers, and from answer to prompt."""
         prompts, answers = self.prompt_owners[:, None, None, :], self.answer_owners[:, None, None, :]
         allowed = prompts.mT == prompts, (answers.mT == answers).tril(), answers.mT == prompts
         first, second, third = (torch.where(mask, 0.0, float(HIDDEN)) for mask in allowed)
@@ -62,7 +62,9 @@ class _Row:
     examples: list[Encoded] = field(default_factory=list)
 
 
-def pieces(examples: Sequence[Encoded], tokens_at_once: int, start_id: int, device: torch.device) -> Iterator[Piece]:
+def pieces(
+    examples: Sequence[Encoded], tokens_at_once: int, start_id: int, device: torch.device
+) -> Iterator[Piece]:
     """Each has at most so many tokens, or else one row."""
     by_size: dict[int, list[Encoded]] = {}
     for example in sorted(examples, key=_length, reverse=True):
@@ -113,4 +115,4 @@ def _arrays(rows: list[_Row], prompt_width: int, answer_width: int, start_id: in
             written[index, answer] = [start_id, *example.answer[:-1]]
             prompt_owners[index, prompt] = answer_owners[index, answer] = len(numbers)
             numbers.append(example.numbers)
-    return [prompts, prompt_owners, written, answers, answer_owners, np.array(numbers)]
+    return [prompts, prompt_owners, written, answers, answer_owners, np.array(numbers, np.float32)]

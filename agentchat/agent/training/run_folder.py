@@ -63,9 +63,13 @@ class RunFolder:
                     )
             return saved, True
         if is_unfinished and not overwrite:
-            raise AgentchatError(f"{self.out} holds an unfinished run; give --resume, or --overwrite to drop it")
+            raise AgentchatError(
+                f"{self.out} holds an unfinished run; give --resume, or --overwrite to drop it"
+            )
         if not is_unfinished and (taken := [file for file in self._files() if file.exists()]):
-            raise AgentchatError(f"{taken[0]} is not from a run of agentchat's; move it, or choose another --out")
+            raise AgentchatError(
+                f"{taken[0]} is not from a run of agentchat's; move it, or choose another --out"
+            )
         return job, False
 
     def start(self, job: Job) -> None:

@@ -15,7 +15,7 @@ from agentchat.agent.training.recipes import Recipe
 from agentchat.errors import AgentchatError
 
 MAX_GRADIENT_NORM = 1.0
-JUDGED_AN_EXAMPLE = 4
+JUDGED_AN_EXAMPLE = 8
 NO_ROOM = "the GPU has too little free memory for this base; free some and --resume, or use --base compact"
 
 
