@@ -129,7 +129,7 @@ def _parts(folder: Path) -> list[Feature]:
         rows = [f"Bench motor {number},{300 + number},2216\n" for number in range(count)]
         path.write_text("".join(["name,kv_rpm_per_v,stator\n", *rows]))
         return Feature(
-            f"add {count:,} parts", None, ["parts", "add", path], lambda: agentchat.add_parts(path)
+            f"add {count:,} parts", None, ["parts", "add", path], lambda: agentchat.parts.add(path)
         )
 
     return [
@@ -143,7 +143,7 @@ def _parts(folder: Path) -> list[Feature]:
             "look up",
             "/lookup 2216 motors",
             ["parts", "list", "2216 motors"],
-            lambda: agentchat.list_parts("2216"),
+            lambda: agentchat.parts.list("2216"),
         ),
         add(100),
         add(1000),

@@ -160,14 +160,11 @@ def test_threads_follow_a_containers_cpu_quota(monkeypatch, write):
     assert machine.allowed_cpus() == 2
 
 
-def test_a_damaged_cache_of_compiled_code_heals(tmp_path, monkeypatch):
+def test_a_damaged_cache_of_compiled_code_heals(tmp_path, write, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    command = [
-        sys.executable,
-        "-c",
-        "from agentchat.flight import pieces; from agentchat.worlds.aircraftverse import drag; import numpy; "
-        "drag.sum_drag(pieces.PIECE.zeros(0), numpy.zeros(drag.SUMS_SHAPE))",
-    ]
+    program = "from agentchat.flight.compiled import kernel\n"
+    program += "@kernel\ndef twice(x): return 2 * x\nassert twice(2) == 4"
+    command = [sys.executable, write(program, "twice.py")]
     subprocess.run(command, check=True)
     [code] = tmp_path.rglob("*.nbc")
     code.write_bytes(code.read_bytes()[:100])

@@ -100,8 +100,10 @@ def test_a_run_that_wrote_nothing_does_not_claim_its_folder(tmp_path):
 
 def test_folders_from_the_first_release_are_known_as_ours(tmp_path):
     model = shutil.copytree(RELEASED_MODEL, tmp_path / "model")
+    (model / "notes.md").write_text("mine")
     train(model, {"agent.json": "2"}, overwrite=True)
-    assert contents(model).keys() == {".agentchat.json", "agent.json", "expected_scores.json"}
+    assert contents(model).items() >= {"agent.json": b"2", "notes.md": b"mine"}.items()
+    assert not (model / "model.safetensors").exists()
 
     save_file({}, tmp_path / "screener.safetensors", {"screener": "{}"})
     train(tmp_path, {"screener.safetensors": "2"}, overwrite=True, command="train-screener")
