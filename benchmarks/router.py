@@ -42,7 +42,7 @@ def same(given: Any, wanted: Any, name: str = "") -> bool:
 
 
 def has_right_calls(reading: Reading, case: dict[str, Any]) -> bool:
-    calls = [{"tool": call.tool, "arguments": call.arguments} for call in reading.calls]
+    calls: list[Any] = [{"tool": call.tool, "arguments": call.arguments} for call in reading.calls]
     if "calls" in case:
         return any(same(calls, answer) for answer in (case["calls"], *case.get("also", [])))
     # Sets with one call a message are older than these two arguments.

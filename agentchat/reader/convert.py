@@ -61,7 +61,7 @@ def _read_json(path: Path) -> Any:
 def _weights(base: Path, adapter: Adapter | None, progress: Progress) -> Iterator[tuple[str, np.ndarray]]:
     tuned = adapter.tensors() if adapter else {}
     stored = dict(safetensors.deserialize((base / "model.safetensors").read_bytes()))
-    updates = {}  # a weight's name -> the two factors of its update
+    updates: dict[str, tuple[np.ndarray, np.ndarray]] = {}  # a weight's name -> its update's two factors
     for layer in range(adapter.layers if adapter else 0):
         for group, projections in PROJECTIONS.items():
             names = [f"model.layers.{layer}.{projection}.weight" for projection in projections]

@@ -63,7 +63,7 @@ class Router:
         return cls(Tagger(Engine(path, threads, is_tagger=True), tuned))
 
     def read(self, message: str, has_design: bool, asked: Question | None = None) -> Reading:
-        """`asked` is the question left open by the turn before. A message that is no answer is read afresh."""
+        """`asked` is the question that is still open. A message that is no answer is read afresh."""
         if len(message) > MAX_MESSAGE_CHARS:
             raise AgentchatError(
                 f"That message has {len(message):,} characters besides any tree; "
