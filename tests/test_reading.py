@@ -35,7 +35,7 @@ def question(labelled):
         ("<generate> a [Y6|rotors]", [{"require": {"propellers": {"target": 6}}, "layout": "coaxial"}]),
         ("<generate> no [KDE|motor not] or [MAD|motor not]", [{"exclude": {"motor": "KDE or MAD"}}]),
         (
-            "<evaluate> using [70%|reserve used], at [10 degrees|temperature] below",
+            "<evaluate> using [70%|reserve used], at [10 degrees|temperature] below zero",
             [{"reserve": 0.3, "temperature_c": -10}],
         ),
         (

@@ -10,6 +10,7 @@ from agentchat.reader.steps import Mark
 
 _POUND_KG = 0.45359237
 _QUOTED = re.compile(r"""(?<!\w)["'`“\u2018]([^"'`“”\n]+)["'`”\u2019](?!\w)""")
+_BELOW_ZERO = re.compile(r"\s*below(?: zero| freezing|(?! *\w))", re.IGNORECASE)
 _PART_NOUNS = re.compile(r"\s+(?:motors?|prop(?:eller)?s?|blades|batter(?:y|ies)|packs?)$", re.IGNORECASE)
 
 
@@ -64,6 +65,8 @@ class Values:
         if NAMES[name][0] == "number":
             return list(self.counts(mark))
         read = [self._as_meant(quantity, name) for quantity in self._quantities_of(mark)]
+        if _BELOW_ZERO.search(self.words(mark)):
+            read = read[:1]
         return [in_unit_of(quantity, name) for quantity in read if fits(quantity, name)]
 
     def share(self, mark: Mark) -> float | None:
@@ -76,6 +79,8 @@ class Values:
         return None
 
     def factor(self, mark: Mark) -> float | None:
+        if self.words(mark).endswith("again") and (share := self.share(mark)):  # "half as much again"
+            return 1 + share
         for quantity in self._quantities_of(mark):
             if quantity.dimension in ("number", "ratio", "percent"):
                 return quantity.number * quantity.unit_si
@@ -109,7 +114,8 @@ class Values:
         dimension = NAMES[name][0]
         if name not in SIGNED:  # The dash is a list's.
             quantity = replace(quantity, number=abs(quantity.number))
-        if quantity.dimension == "number":
+        # "A 450 frame" is in millimetres, whatever length came before it.
+        if quantity.dimension == "number" and not (NAMES[name] == ("length", 0.001) and quantity.number >= 150):
             quantity = self._with_earlier_unit(quantity, dimension)
         written = (quantity.dimension, quantity.unit_si)
         if dimension == "time" and written == ("length", 1.0):  # "20m"
@@ -118,7 +124,7 @@ class Values:
             return replace(quantity, dimension="speed", unit_si=1 / 3.6)
         if dimension == "money" and written == ("mass", _POUND_KG):
             return replace(quantity, dimension="money", unit_si=1.0)
-        if dimension == "temperature" and re.match(r"\s*below\b", self.message[quantity.end :]):
+        if dimension == "temperature" and _BELOW_ZERO.match(self.message, quantity.end):
             quantity = replace(quantity, number=-abs(quantity.number))
         if quantity.dimension != "number":
             return quantity
