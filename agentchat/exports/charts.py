@@ -40,7 +40,7 @@ class Axis:
 
 class Chart:
     def __init__(self, x: Quantity, y: Quantity, curves: Sequence[Curve], marks: dict[str, Point]) -> None:
-        points = [point for curve in curves for point in curve.points + curve.band]
+        points = [point for curve in curves for point in curve.points + curve.band] + [*marks.values()]
         self.title = f"{y.label} against {x.label}".capitalize()
         self.x = Axis(x, max(across for across, _ in points), LEFT, RIGHT)
         self.y = Axis(y, max(up for _, up in points), BOTTOM, TOP)

@@ -41,7 +41,7 @@ def report_html(result: Result, flight: Flight, request: Request | None, fit: Pa
         missed=summary.unmet_labels(result, request),
         figures=summary.figure_lines(result, request, names),
         views=ThreeViews(flight.assembly),
-        masses=_masses_kg(result, flight),
+        masses=[(item, kg) for item, kg in Counter(result.masses).most_common() if kg],
         rotors=flight.rotor_table() if result.scores["hover_time_s"] else [],
         charts=[chart for chart in (_power_chart(flights), _payload_chart(flights)) if chart],
         parts=parts_and_rest(flight),
@@ -63,14 +63,6 @@ def _svg_points(points: list[Point]) -> str:
     return " ".join(f"{x:g},{y:g}" for x, y in dict.fromkeys(points))
 
 
-def _masses_kg(result: Result, flight: Flight) -> list[tuple[str, float]]:
-    masses: Counter[str] = Counter(result.masses)
-    if not masses:
-        for part in flight.assembly.parts:
-            masses[part.kind] += part.mass_kg
-    return [(item, mass_kg) for item, mass_kg in masses.most_common() if mass_kg]
-
-
 def _power_chart(flights: dict[str, Flight]) -> Chart | None:
     tables = {
         name: flight.speed_table() for name, flight in flights.items() if flight.figure("max_speed_mps")
@@ -83,8 +75,8 @@ def _power_chart(flights: dict[str, Flight]) -> Chart | None:
     rows = tables[curves[0].name]
     farthest = max(rows, key=lambda row: row.distance_m)
     marks = {"goes farthest": (farthest.speed_mps, farthest.power_w)}
-    if rows[0].speed_mps and (hover_w := flights[curves[0].name].figure("hover_power_w")):
-        marks["hover"] = (0, hover_w)  # the curve is of flight on a wing
+    if hover_w := flights[curves[0].name].figure("hover_power_w"):
+        marks["hover"] = (0, hover_w)
     return Chart(Quantity("airspeed", "m/s"), Quantity("power", "W"), curves, marks)
 
 

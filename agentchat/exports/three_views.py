@@ -9,7 +9,7 @@ from agentchat.exports.sketch import Point, Shape, Sketch, View
 from agentchat.flight.assembly import Assembly
 
 WIDTH = 740  # in SVG's units, which are about a pixel
-MOST_HEIGHT = 440
+MOST_HEIGHT = 330
 MARGIN = 44  # around each view, for its caption and its dimensions
 STANDOFF = 16  # from a view to a dimension line
 

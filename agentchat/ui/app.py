@@ -1,7 +1,6 @@
 """The chat: it takes messages, has the worker answer them, and saves and shows each turn."""
 
 import contextlib
-import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -21,12 +20,15 @@ from agentchat.chat.conversation import Conversation
 from agentchat.chat.store import Store
 from agentchat.chat.turn import Turn
 from agentchat.errors import AgentchatError
+from agentchat.exports import render
+from agentchat.exports.summary import WORLD_TITLES
 from agentchat.locations import data_dir
+from agentchat.ui.answer import Answer, TreeFold
 from agentchat.ui.prompt import Prompt
 from agentchat.ui.screens import ConversationsScreen, HelpScreen
 from agentchat.ui.side_panel import SidePanel
 from agentchat.ui.status import StatusLine
-from agentchat.ui.transcript import EXAMPLES, Drawn, Exchange, Transcript, TreeFold
+from agentchat.ui.transcript import Exchange, Transcript
 from agentchat.ui.worker import Job, Worker
 from agentchat.views.text import inert
 
@@ -67,12 +69,11 @@ class ChatApp(App[None]):
         self.worker = Worker(lambda *ended: self.post_message(JobEnded(*ended)))
         self.running: tuple[Job, Exchange, str] | None = None
         self._drawing: Job | None = None
-        self.transcript, self.prompt, self.side_panel, self._status = (
-            Transcript(),
-            Prompt(),
-            SidePanel(),
-            StatusLine(),
-        )
+        self._was_wide: bool | None = None
+        self.transcript = Transcript()
+        self.prompt = Prompt(self.send)
+        self.side_panel = SidePanel()
+        self._status = StatusLine()
 
     def compose(self) -> ComposeResult:
         with Horizontal():
@@ -94,7 +95,9 @@ class ChatApp(App[None]):
         self.worker.stop()
 
     def on_resize(self, event: events.Resize) -> None:
-        self.side_panel.display = event.size.width >= WIDE_COLUMNS
+        self.transcript.keep_place()
+        if (is_wide := event.size.width >= WIDE_COLUMNS) != self._was_wide:  # else the user's choice stands
+            self.side_panel.display = self._was_wide = is_wide
 
     def on_job_ended(self, event: JobEnded) -> None:
         if not event.job.cancelled.is_set():
@@ -119,13 +122,9 @@ class ChatApp(App[None]):
 
     # A turn.
 
-    def on_prompt_sent(self, event: Prompt.Sent) -> None:
-        if event.text.strip() and self.send(event.text):
-            self.prompt.take()
-
     @on(OptionList.OptionSelected, "#examples")
     def _send_example(self, event: OptionList.OptionSelected) -> None:
-        self.send(EXAMPLES[event.option_index])
+        self.send(str(event.option.id))
 
     @on(OptionList.OptionSelected, "#designs")
     def _select_design(self, event: OptionList.OptionSelected) -> None:
@@ -137,24 +136,35 @@ class ChatApp(App[None]):
             return False
         conversation = self.conversation
         job = Job(
-            lambda progress: Drawn.of(self.assistant.respond(conversation, message, progress)),
+            lambda progress: self._answer(self.assistant.respond(conversation, message, progress)),
             on_done=self._finish,
-            on_error=lambda error: self._finish(Drawn.of(Turn(message, error=error))),
+            on_error=lambda error: self._finish(self._answer(Turn(message, error=error))),
         )
         self.running = (self.worker.submit(job), self.transcript.begin(message), message)
         self.prompt.focus()
         return True
 
-    def _finish(self, drawn: Drawn) -> None:
+    def _answer(self, turn: Turn) -> Answer:
+        return Answer(turn, self.assistant.designer.fit)
+
+    def _finish(self, answer: Answer) -> None:
         assert self.running is not None
         exchange, self.running = self.running[1], None
-        self.conversation.add(drawn.turn)
+        self.conversation.add(answer.turn)
         try:
             self.store.save(self.conversation)
         except AgentchatError as error:
             self._complain(f"This turn is not saved yet; I will try again after the next. {error}")
-        self.transcript.finish(exchange, drawn)
+        self.transcript.finish(exchange, answer)
         self.side_panel.show(self.conversation)
+        self._show_world()
+
+    def _show_world(self) -> None:
+        world, design = self.assistant.world_for_new(self.conversation), self.conversation.current
+        self.prompt.border_title = WORLD_TITLES[world]
+        if design and design.recorded.world != world:
+            current = f"design {design.number}: {WORLD_TITLES[design.recorded.world]}"
+            self.prompt.border_title = f"{current} · new designs: {WORLD_TITLES[world]}"
 
     def action_cancel(self) -> None:
         if self.running:
@@ -194,6 +204,7 @@ class ChatApp(App[None]):
         self.conversation = conversation
         self.prompt.earlier = [inert(turn.message) for turn in conversation.turns]
         self.side_panel.show(conversation, is_new=True)
+        self._show_world()
         self.transcript.clear(hidden_turns=len(conversation.turns))
         self._show_earlier()
 
@@ -202,7 +213,9 @@ class ChatApp(App[None]):
         if self._drawing:
             self._drawing.cancelled.set()
         if turns := self.conversation.turns[: self.transcript.hidden_turns][-TURNS_A_PAGE:]:
-            job = Job(lambda _: [Drawn.of(turn) for turn in turns], self.transcript.prepend, self._complain)
+            job = Job(
+                lambda _: [self._answer(turn) for turn in turns], self.transcript.prepend, self._complain
+            )
             self._drawing = self.worker.submit(job)
 
     # The other keys, and the palette.
@@ -227,6 +240,7 @@ class ChatApp(App[None]):
         self.transcript.scroll_relative(y=direction * (self.transcript.size.height - 2), animate=False)
 
     def action_side_panel(self) -> None:
+        self.transcript.keep_place()
         self.side_panel.display = not self.side_panel.display
 
     def action_fold_tree(self) -> None:
@@ -238,8 +252,12 @@ class ChatApp(App[None]):
         folds = [node for node in (self.focused or self.prompt).ancestors if isinstance(node, TreeFold)]
         if (design := folds[0].design if folds else self.conversation.current) is None:
             return self.notify("There is no design to copy yet.")
-        self.copy_to_clipboard(json.dumps(design.result.design, indent=2))
-        return self.notify(f"Copied the tree of design {design.number}.", timeout=2)
+        self.copy_to_clipboard(render("json", design.recorded).decode())
+        # The terminal is only asked to copy, and never says whether it did.
+        return self.notify(
+            f"Sent the tree of design {design.number} to the terminal's clipboard. "
+            "If nothing pastes, this terminal does not allow that: use /save."
+        )
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         yield SystemCommand("New conversation", "Start with no designs", self.action_new)

@@ -10,6 +10,7 @@ from textual.widgets import Input, OptionList, Static
 
 from agentchat.chat import slash
 from agentchat.chat.handlers.settings import EXAMPLES
+from agentchat.chat.phrasing import plural
 from agentchat.chat.store import Store, Summary
 from agentchat.chat.turn import Table
 from agentchat.errors import AgentchatError
@@ -71,7 +72,10 @@ class ConversationsScreen(ModalScreen[int]):
 
     def action_move(self, steps: int) -> None:
         options = self.query_one(OptionList)
-        (options.action_cursor_down if steps > 0 else options.action_cursor_up)()
+        if steps > 0:
+            options.action_cursor_down()
+        else:
+            options.action_cursor_up()
 
     @on(Input.Submitted)
     @on(OptionList.OptionSelected)
@@ -86,7 +90,7 @@ class ConversationsScreen(ModalScreen[int]):
             self._found, note = [], str(error)
         lines = [
             Text.assemble(
-                (f"{found.updated:%Y-%m-%d %H:%M} {found.turns:>3} turn{'s '[found.turns == 1]}  ", "dim"),
+                (f"{found.updated:%Y-%m-%d %H:%M} {plural(found.turns, 'turn'):>9}  ", "dim"),
                 plain(found.title),
             )
             for found in self._found

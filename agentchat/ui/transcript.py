@@ -1,47 +1,18 @@
 """The conversation as it scrolls by."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from textual import on
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup, VerticalScroll
-from textual.widgets import Button, Collapsible, OptionList, Static
+from textual.widget import Widget
+from textual.widgets import Button, Static
 
-from agentchat.chat.turn import Design, Turn
+from agentchat.ui.answer import Answer
+from agentchat.ui.welcome import Welcome
 from agentchat.views.text import plain
-from agentchat.views.tree import tree_view
-from agentchat.views.turn import Block, turn_blocks
 
 TURNS_KEPT = 20  # on the screen, so that turn 500 is drawn as fast as turn 1
 MESSAGE_LINES, MESSAGE_CHARS = 4, 1200
-GREETING = "Tell me what drone you need. I design it and check it with a flight model. Try one of these:"
-EXAMPLES = (
-    "give me a hexacopter with 150s hover",
-    "the lightest drone that carries 1 kg for at least 10 minutes",
-    "3 designs with wings and over 5 km of range",
-    "which 6S batteries are there?",
-    "what can you do?",
-)
-
-
-@dataclass
-class Drawn:
-    """A turn with its cards, which take long enough to be made off the screen's thread."""
-
-    turn: Turn
-    blocks: list[Block]
-
-    @classmethod
-    def of(cls, turn: Turn) -> "Drawn":
-        return cls(turn, turn_blocks(turn))
-
-
-class Welcome(VerticalGroup):
-    def compose(self) -> ComposeResult:
-        yield Static("agentchat", classes="title")
-        yield Static(GREETING)
-        yield OptionList(*EXAMPLES, id="examples")
 
 
 class UserMessage(Static):
@@ -54,34 +25,11 @@ class UserMessage(Static):
         super().__init__(text)
 
 
-class TreeFold(Collapsible):
-    """The tree is drawn when it is first opened."""
-
-    def __init__(self, design: Design) -> None:
-        self.design, self._body = design, Static()
-        changes = f", {len(design.changed)} values changed" if design.changed else ""
-        super().__init__(self._body, title=f"JSON tree of design {design.number}{changes}")
-
-    @on(Collapsible.Expanded)
-    def _draw(self) -> None:
-        self._body.update(tree_view(self.design.result.design, self.design.changed))
-
-
 class Exchange(VerticalGroup):
     """A message, and the answer once there is one."""
 
-    def __init__(self, message: str, drawn: Drawn | None = None) -> None:
-        super().__init__(UserMessage(message), *(_answer(drawn) if drawn else ()))
-
-    def answer(self, drawn: Drawn) -> None:
-        self.mount_all(_answer(drawn))
-
-
-def _answer(drawn: Drawn) -> list[Static | TreeFold]:
-    widgets: list[Static | TreeFold] = []
-    for view, design in drawn.blocks:
-        widgets += [Static(view), TreeFold(design)] if design else [Static(view)]
-    return widgets
+    def __init__(self, message: str, answer: Answer | None = None) -> None:
+        super().__init__(UserMessage(message), *(answer.widgets() if answer else ()))
 
 
 class Transcript(VerticalScroll):
@@ -110,20 +58,43 @@ class Transcript(VerticalScroll):
         self.scroll_end(animate=False)
         return exchange
 
-    def finish(self, exchange: Exchange, drawn: Drawn) -> None:
+    def finish(self, exchange: Exchange, answer: Answer) -> None:
         """Scrolls to the start of the answer, unless the reader has gone back to look at something."""
         is_following = self.max_scroll_y - self.scroll_target_y < 4
-        exchange.answer(drawn)
+        exchange.mount_all(answer.widgets())
         if is_following:
             self.call_after_refresh(self._show_from_start, exchange)
 
     def _show_from_start(self, exchange: Exchange) -> None:
-        self.scroll_to(y=exchange.virtual_region.y, animate=False)
+        """Of a long message, only the end, so that the answer has the room."""
+        message_rows = exchange.query_one(UserMessage).outer_size.height
+        hidden_rows = max(message_rows - max(self.size.height // 10, 1), 0)
+        self.scroll_to(y=exchange.virtual_region.y + hidden_rows, animate=False)
 
-    def prepend(self, turns: Sequence[Drawn]) -> None:
+    def keep_place(self) -> None:
+        """Call it just before the width changes: what is at the top of the view then stays there."""
+        for widget in self.query("Exchange > *"):
+            rows_above = self.scroll_y - _top_of(widget)
+            if rows_above < widget.outer_size.height:
+                share = max(rows_above, 0) / max(widget.outer_size.height, 1)
+                self.call_after_refresh(self._scroll_into, widget, share, min(rows_above, 0))
+                return
+
+    def _scroll_into(self, widget: Widget, share: float, gap_rows: float) -> None:
+        if widget.is_attached:
+            y = _top_of(widget) + round(share * widget.outer_size.height) + gap_rows
+            self.scroll_to(y=y, animate=False, immediate=True)
+
+    def prepend(self, answers: Sequence[Answer]) -> None:
         is_first = not self.query(Exchange)
-        exchanges = [Exchange(drawn.turn.message, drawn) for drawn in turns]
+        exchanges = [Exchange(answer.turn.message, answer) for answer in answers]
         self.mount_all(exchanges, after=self.query_one(Welcome))
-        self.set_hidden_turns(self.hidden_turns - len(turns))
+        self.set_hidden_turns(self.hidden_turns - len(answers))
         if exchanges:
-            self.call_after_refresh(self._show_from_start, exchanges[-1 if is_first else 0])
+            self.call_after_refresh(self._show_from_start, exchanges[-1] if is_first else exchanges[0])
+
+
+def _top_of(widget: Widget) -> int:
+    """The row of the transcript at which a part of an exchange starts."""
+    assert isinstance(widget.parent, Exchange)
+    return widget.parent.virtual_region.y + widget.virtual_region.y

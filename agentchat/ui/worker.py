@@ -20,7 +20,7 @@ class Job:
 
 
 class Worker:
-    """Not one of Textual's, which an app waits for when it quits; loading torch cannot be interrupted."""
+    """Not one of Textual's, which an app waits for when it quits; loading a model cannot be interrupted."""
 
     def __init__(self, report: Callable[[Job, Callable[[Any], None], Any], object]) -> None:
         """`report` is called from the thread with a finished job, one of its callbacks and the argument."""

@@ -1,7 +1,8 @@
 """A drawing surface of braille characters, each of which holds 2 × 4 roughly square dots."""
 
+import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, product
 
 from rich.text import Text
 
@@ -48,6 +49,19 @@ class Canvas:
     def mark(self, point: Point, character: str, style: str) -> None:
         """Puts a character over the dots at this point."""
         self._marks[round(point[1]) // DOTS_DOWN, round(point[0]) // DOTS_ACROSS] = (character, style)
+
+    def label(self, point: Point, words: str, style: str) -> None:
+        """Puts words at this point, or at the nearest place where they touch no other mark."""
+        row, column = round(point[1]) // DOTS_DOWN, round(point[0]) // DOTS_ACROSS
+
+        def is_free(down: int, across: int) -> bool:
+            return all((down, across + step) not in self._marks for step in range(-1, len(words) + 1))
+
+        places = product(range(self.rows), range(self.columns - len(words) + 1))
+        nearest = sorted(places, key=lambda at: math.hypot(2 * (at[0] - row), at[1] - column))
+        down, across = next((place for place in nearest if is_free(*place)), (row, column))
+        for step, character in enumerate(words):
+            self._marks[down, across + step] = (character, style)
 
     def lines(self) -> list[Text]:
         lines = []

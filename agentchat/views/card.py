@@ -16,7 +16,7 @@ from agentchat.views import styles
 from agentchat.views.drawing import Drawing
 from agentchat.views.figures import figures_table, is_from_agent
 from agentchat.views.grid import Grid
-from agentchat.views.notes import alerts, notes
+from agentchat.views.notes import Row, alerts, labelled, parts, small_print
 from agentchat.worlds import world_named
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 FRAME_COLUMNS = 4  # the border and its padding
 GAP = 2
+LABEL_COLUMNS = 10
 MAX_WIDTH = 150
 MIN_DRAWING_COLUMNS, MAX_DRAWING_COLUMNS = 34, 56
 MIN_TEXT_COLUMNS = 68
@@ -42,23 +43,31 @@ class Card:
     title: Text
     subtitle: Text
     colour: str
-    alerts: RenderableType
+    alerts: list[Row]
     figures: Grid
-    notes: RenderableType
+    parts: list[Row]
+    small_print: list[Row]
     drawing: Drawing | None
-    reply: Text | None = None  # follows the card, ahead of a drawing that has no room inside it
+    remarks: Text | None = None  # the assistant's, to follow the parts
+    rows: int | None = None  # that are in view, if it is on a screen
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         width = min(options.max_width, MAX_WIDTH)
+        inside = width - FRAME_COLUMNS
         text_columns = max(console.measure(self.figures, options=options).maximum, MIN_TEXT_COLUMNS)
-        room = min(width - FRAME_COLUMNS - text_columns - GAP, MAX_DRAWING_COLUMNS)
-        body: RenderableType = Group(self.alerts, self.figures, self.notes)
+        room = min(inside - text_columns - GAP, MAX_DRAWING_COLUMNS)
+        body: RenderableType
         if self.drawing and room >= MIN_DRAWING_COLUMNS:
-            grid = Table.grid()
-            for columns in (width - FRAME_COLUMNS - room - GAP, GAP, room):
-                grid.add_column(width=columns)
-            grid.add_row(body, "", self.drawing.fitted(room, rows=14, is_stacked=True))
-            body = grid
+            body = Table.grid()
+            for columns in (inside - room - GAP, GAP, room):
+                body.add_column(width=columns)
+            words = self._words(console, inside - room - GAP)
+            body.add_row(words, "", self.drawing.fitted(room, rows=16, is_stacked=True))
+        elif self.drawing:
+            drawing = self.drawing.fitted(inside, rows=12, is_stacked=False)
+            body = Group(self._words(console, inside), Text(), drawing)
+        else:
+            body = self._words(console, inside)
         yield Panel(
             body,
             title=self.title,
@@ -68,11 +77,19 @@ class Card:
             border_style=self.colour,
             width=width,
         )
-        if self.reply:
-            yield self.reply
-        if self.drawing and room < MIN_DRAWING_COLUMNS:
-            yield Text()
-            yield self.drawing.fitted(width, rows=12, is_stacked=False)
+
+    def _words(self, console: Console, columns: int) -> Group:
+        """As loosely as leaves the alerts, the figures and the parts in view."""
+        alerts, parts = labelled(self.alerts), labelled(self.parts, LABEL_COLUMNS)
+        rest: list[RenderableType] = [Text(), self.remarks] if self.remarks else []
+        if self.small_print:
+            rest += [Text(), labelled(self.small_print, LABEL_COLUMNS)]
+        options = console.options.update(width=columns, height=None)
+        for answer in (Group(alerts, self.figures, Text(), parts), Group(alerts, self.figures, parts)):
+            if self.rows is None or len(console.render_lines(answer, options)) < self.rows:
+                return Group(answer, *rest)
+        openings = labelled(self.alerts, is_cut=True)
+        return Group(openings, self.figures, parts, *([Text(), alerts] if self.alerts else []), *rest)
 
 
 def design_card(
@@ -103,6 +120,7 @@ def design_card(
         colour=styles.CAUTION if missed and result.flies else colour,
         alerts=alerts(result),
         figures=figures_table(result, request, guess or {}, real),
-        notes=notes(result, request, real),
+        parts=parts(result),
+        small_print=small_print(result, request, real),
         drawing=drawing,
     )

@@ -1,6 +1,5 @@
 """A sketch of an aircraft, drawn in braille dots to fit the room that there is."""
 
-import math
 from typing import TYPE_CHECKING
 
 from rich.align import Align
@@ -32,6 +31,8 @@ OUTLINED = ("wing", "tail", "fuselage", "body", "battery", "payload")  # these h
 BAR_LENGTHS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)  # in mm or inches
 LEAST_BAR_COLUMNS = 5
 GAP = 2
+CAPTION_COLUMNS = 22
+LEAST_COLUMNS_ABREAST = 56
 
 
 class Drawing:
@@ -51,13 +52,15 @@ class Drawing:
 
     def _draw(self, columns: int, rows: int, is_stacked: bool) -> RenderableType:
         (span_mm, length_mm), (_, height_mm) = self._above.size_mm, self._side.size_mm
-        across_mm = max(span_mm, length_mm)
-        if not is_stacked:
-            across_mm, columns = span_mm + length_mm, columns - GAP - 2
+        is_stacked = is_stacked or columns < LEAST_COLUMNS_ABREAST
+        widest_mm = max(span_mm, length_mm)
+        room = columns if is_stacked else columns - CAPTION_COLUMNS - GAP
         dots_per_mm = min(
-            (max(columns, 2) * DOTS_ACROSS - 1) / across_mm,
+            (max(room, 2) * DOTS_ACROSS - 1) / widest_mm,
             (rows * DOTS_DOWN - 1) / max(length_mm, height_mm),
         )
+        if not is_stacked:
+            dots_per_mm = min(dots_per_mm, (columns - GAP - 2) * DOTS_ACROSS / (span_mm + length_mm))
         above = [_caption("from above, nose ↑"), _picture(self._above, dots_per_mm)]
         side = [_caption("from the side, nose →"), _picture(self._side, dots_per_mm)]
         side.append(self._scale_bar(dots_per_mm))
@@ -65,7 +68,11 @@ class Drawing:
             side.append(_caption(f"{COLLISION_MARK} parts collide", styles.BAD))
         if is_stacked:
             return Group(*above, Text(), *side)
-        grid = Table.grid(expand=True, padding=(0, GAP, 0, 0))
+        grid = Table.grid()
+        left = max(_columns_for(span_mm, dots_per_mm), CAPTION_COLUMNS)
+        spare = columns - left - max(_columns_for(length_mm, dots_per_mm), CAPTION_COLUMNS)
+        grid.add_column(width=left + spare // 2)
+        grid.add_column(width=columns - left - spare // 2)
         grid.add_row(Group(*above), Group(*side))
         return grid
 
@@ -81,9 +88,14 @@ def _caption(words: str, style: str = styles.QUIET) -> Align:
     return Align.center(Text(words, style))
 
 
+def _columns_for(width_mm: float, dots_per_mm: float) -> int:
+    return round(width_mm * dots_per_mm) // DOTS_ACROSS + 1
+
+
 def _picture(view: "View", dots_per_mm: float) -> Align:
-    width, height = (round(size * dots_per_mm) + 1 for size in view.size_mm)
-    canvas = Canvas(math.ceil(width / DOTS_ACROSS), math.ceil(height / DOTS_DOWN))
+    width_mm, height_mm = view.size_mm
+    rows = round(height_mm * dots_per_mm) // DOTS_DOWN + 1
+    canvas = Canvas(_columns_for(width_mm, dots_per_mm), rows)
 
     def placed(point_mm: Point) -> Point:
         return point_mm[0] * dots_per_mm, point_mm[1] * dots_per_mm

@@ -43,19 +43,17 @@ class Phrases:
         yield plain(line)
 
 
-def alerts(result: Result) -> RenderableType:
+def alerts(result: Result) -> list[Row]:
     rows: list[Row] = []
     if not result.flies:
         rows += [(Text("✗", styles.BAD), plain(reason, styles.BAD)) for reason in result.reasons]
     faults = [f"Not sound: {listed(result.faults)}."] if result.flies and result.faults else []
     rows += [(Text("!", styles.CAUTION), plain(words, styles.CAUTION)) for words in faults + result.warnings]
-    return _labelled(rows, gap=1)
+    return rows
 
 
-def notes(result: Result, request: "Request | None", real: Result | None) -> RenderableType:
-    rows = _parts(result)
-    if phrases := result.conditions.describe():
-        rows.append((_label("with"), Phrases(phrases)))
+def small_print(result: Result, request: "Request | None", real: Result | None) -> list[Row]:
+    rows: list[Row] = []
     if phrases := other_figures(result, request):
         rows.append((_label("also"), Phrases(phrases)))
     if result.flies and result.reasons:
@@ -64,11 +62,13 @@ def notes(result: Result, request: "Request | None", real: Result | None) -> Ren
         rows.append((_label("real air"), plain(real_air_line(real))))
     if others := [sentence for sentence in result.assumed if not ABOUT_A_PART.match(sentence)]:
         rows.append((_label("assumed"), plain(" ".join(others), styles.QUIET)))
-    return _labelled(rows, gap=2)
+    return rows
 
 
-def _parts(result: Result) -> list[Row]:
-    tree, rows = result.design, []
+def parts(result: Result) -> list[Row]:
+    """And the conditions that the figures are for."""
+    tree = result.design
+    rows: list[Row] = []
     catalogue = world_of(tree).catalogue_for(tree)
     for kind in PART_KINDS:
         used = {catalogue.of(kind)[name]: count for name, count in parts_used(tree, kind).items()}
@@ -84,6 +84,8 @@ def _parts(result: Result) -> list[Row]:
         motor = catalogue.motors[pusher["motor"][PUSHER_FIELDS["motor"].key]]
         propeller = catalogue.propellers[pusher["prop"][PUSHER_FIELDS["propeller"].key]]
         rows.append((_label("pusher"), plain(f"{motor.label} with {propeller.label}")))
+    if phrases := result.conditions.describe():
+        rows.append((_label("with"), Phrases(phrases)))
     return rows
 
 
@@ -91,10 +93,11 @@ def _label(words: str) -> Text:
     return Text(words, styles.QUIET)
 
 
-def _labelled(rows: list[Row], gap: int) -> RenderableType:
-    grid = Table.grid(padding=(0, gap, 0, 0))
-    grid.add_column(no_wrap=True)
-    grid.add_column(overflow="fold")
+def labelled(rows: list[Row], label_columns: int = 1, is_cut: bool = False) -> RenderableType:
+    """With `is_cut`, each row ends with its first line."""
+    grid = Table.grid(padding=(0, 1, 0, 0), expand=True)
+    grid.add_column(width=label_columns, no_wrap=True)
+    grid.add_column(ratio=1, no_wrap=is_cut, overflow="ellipsis" if is_cut else "fold")
     for row in rows:
         grid.add_row(*row)
     return grid

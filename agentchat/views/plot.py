@@ -1,4 +1,4 @@
-"""A sweep as a line, a scatter or bars."""
+"""A sweep or a trade-off as a line, a scatter or bars."""
 
 from dataclasses import dataclass
 
@@ -10,10 +10,9 @@ from agentchat.chat.turn import Plot
 from agentchat.exports.charts import tick_label, ticks
 from agentchat.views import styles
 from agentchat.views.canvas import DOTS_DOWN, Canvas
-from agentchat.views.text import plain
+from agentchat.views.text import inert, plain
 
 MAX_WIDTH = 90
-ROWS_PER_TICK = 2
 CURRENT_MARK = "◆"
 CURRENT_STYLE = f"bold {styles.CAUTION}"
 
@@ -32,7 +31,10 @@ class PlotView:
                 Text.assemble("   ", (CURRENT_MARK, CURRENT_STYLE), (" this design", styles.QUIET))
             )
         yield title
-        yield from [_bars(plot, width)] if plot.style == "bars" else _chart(plot, width)
+        if plot.style == "bars":
+            yield _bars(plot, width)
+        else:
+            yield from _chart(plot, width)
 
 
 def _bars(plot: Plot, width: int) -> Table:
@@ -41,20 +43,22 @@ def _bars(plot: Plot, width: int) -> Table:
     room = max(width - name_columns - max(map(len, values)) - 4, 1)
     grid = Table.grid(padding=(0, 1, 0, 0))
     grid.add_column(width=1)
-    grid.add_column(width=name_columns, no_wrap=True)
+    grid.add_column(width=name_columns, overflow="fold")
     for index, (name, value, words) in enumerate(zip(plot.names, plot.y, values, strict=True)):
         is_current = index == plot.current
         halves = round(2 * room * value / (max(plot.y) or 1))
         bar = Text("━" * (halves // 2) + "╸" * (halves % 2), CURRENT_STYLE if is_current else styles.ACCENT)
-        grid.add_row(
-            Text(CURRENT_MARK * is_current, CURRENT_STYLE), plain(name), Text.assemble(bar, " ", words)
-        )
+        mark = Text(CURRENT_MARK if is_current else "", CURRENT_STYLE)
+        grid.add_row(mark, plain(name), Text.assemble(bar, " ", words))
     return grid
 
 
 def _chart(plot: Plot, width: int) -> list[Text]:
-    x_ticks, y_ticks = ticks(min(plot.x), max(plot.x), max(width // 14, 2)), ticks(0, max(plot.y), 5)
-    labels = {index * ROWS_PER_TICK: tick_label(tick) for index, tick in enumerate(reversed(y_ticks))}
+    # Numbered points need the room between them more than they need the zero.
+    least_y, rows_per_tick = (min(plot.y), 3) if plot.names else (min(0, *plot.y), 2)
+    x_ticks = ticks(min(plot.x), max(plot.x), max(width // 12, 2))
+    y_ticks = ticks(least_y, max(plot.y), 5)
+    labels = {index * rows_per_tick: tick_label(tick) for index, tick in enumerate(reversed(y_ticks))}
     margin, gaps = max(map(len, labels.values())) + 1, len(x_ticks) - 1
     columns_per_tick = max((width - margin - 2 - len(tick_label(x_ticks[-1]))) // gaps, 1)
     canvas = Canvas(columns_per_tick * gaps + 1, max(labels) + 1)
@@ -62,15 +66,17 @@ def _chart(plot: Plot, width: int) -> list[Text]:
     points = [
         (
             (x - x_ticks[0]) / (x_ticks[-1] - x_ticks[0]) * (canvas.width - 2),
-            (1 - y / y_ticks[-1]) * (canvas.height - DOTS_DOWN) + DOTS_DOWN // 2,
+            (y_ticks[-1] - y) / (y_ticks[-1] - y_ticks[0]) * (canvas.height - DOTS_DOWN) + DOTS_DOWN // 2,
         )
         for x, y in zip(plot.x, plot.y, strict=True)
     ]
     if plot.style == "line" and len(points) > 1:
         canvas.line(points, styles.ACCENT)
-    else:
+    elif not plot.names:
         for point in points:
             canvas.mark(point, "•", styles.ACCENT)
+    for point, name in zip(points, plot.names, strict=False):
+        canvas.label(point, inert(name), f"bold {styles.ACCENT}")
     if plot.current is not None:
         canvas.mark(points[plot.current], CURRENT_MARK, CURRENT_STYLE)
     lines = [

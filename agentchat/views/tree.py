@@ -30,7 +30,7 @@ def _lines(node: Tree, parent: TreePath) -> Iterator[tuple[TreePath, Text]]:
     """`json.dumps` writes control codes as escapes, so no name can act on the terminal."""
     indent = INDENT * (len(parent) + 1)
     for position, (key, value) in enumerate(node.items(), 1):
-        path, comma = (*parent, key), "," * (position < len(node))
+        path, comma = (*parent, key), "," if position < len(node) else ""
         start = Text.assemble(indent, (json.dumps(key), "blue"), ": ")
         if isinstance(value, dict):
             yield path, start.append("{")
