@@ -3,9 +3,8 @@
 from functools import cached_property
 
 from agentchat.design.conditions import Conditions
-from agentchat.design.grammar import PART_FIELDS, Tree
-from agentchat.design.tree import parts_used
-from agentchat.designer.shaping import skeleton
+from agentchat.design.grammar import Tree
+from agentchat.designer.shaping import parts_in, skeleton
 from agentchat.worlds.workshop import Workshop
 
 
@@ -21,12 +20,12 @@ class Candidate:
         return self._figures[name]
 
     @cached_property
-    def parts(self) -> dict[str, dict[str, int]]:
-        return {kind: parts_used(self.tree, kind) for kind in PART_FIELDS}
+    def parts(self) -> dict[str, list[str]]:
+        return parts_in(self.tree)
 
     @cached_property
     def main_parts(self) -> dict[str, str]:
-        return {kind: max(names, key=names.__getitem__) for kind, names in self.parts.items() if names}
+        return {kind: names[0] for kind, names in self.parts.items()}
 
     @cached_property
     def skeleton(self) -> tuple[str, ...]:

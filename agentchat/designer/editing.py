@@ -1,5 +1,6 @@
 """Changing one named part or dimension, and nothing else but what must follow."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ from agentchat.design.conditions import Conditions
 from agentchat.design.figures import show
 from agentchat.design.grammar import (
     BODY,
+    EXTRA_MASS,
     MASK,
     PART_FIELDS,
     PLANE_CHORD,
@@ -26,8 +28,9 @@ from agentchat.errors import AgentchatError
 from agentchat.flight.world import World
 from agentchat.parts.lookup import resolve
 from agentchat.parts.matching import SIZES
-from agentchat.parts.records import PART_KINDS, Part
+from agentchat.parts.records import PART_KINDS, Battery, Part
 from agentchat.worlds.real.builds import weighed
+from agentchat.worlds.real.built import RealAssembly
 from agentchat.worlds.workshop import workshop_for
 
 WING_FIELDS = {"wing_span": (WING_SPAN, PLANE_SPAN), "wing_chord": (*WING_CHORDS, PLANE_CHORD)}
@@ -42,6 +45,7 @@ def edited(world: World, tree: Tree, arguments: Mapping[str, Any], conditions: C
     if field == "battery_count":
         count = _new_value(battery_count(tree), arguments)
         changed = tree if count == battery_count(tree) else workshop_for(world).with_batteries(tree, count)
+        changed = _as_weighed(world, tree, changed)
     elif field == "mass":
         changed = _weighed(world, tree, arguments, conditions)
     elif field == "wheelbase":
@@ -56,6 +60,21 @@ def edited(world: World, tree: Tree, arguments: Mapping[str, Any], conditions: C
             raise AgentchatError("This design has no wings. Ask to add wings first.")
         changed = replaced(tree, [(slot.path, round(_new_value(slot.value, arguments), 6)) for slot in which])
     return validate(changed, catalogue=world.catalogue)
+
+
+def swapped(world: World, tree: Tree, part: Part) -> Tree:
+    """With this part in place of each of its kind."""
+    return _as_weighed(world, tree, shaping.with_parts(workshop_for(world), tree, {part.kind: part.name}))
+
+
+def _as_weighed(world: World, old: Tree, new: Tree) -> Tree:
+    """An aircraft that was weighed is built already, so its body is not sized afresh for its new parts."""
+    if not old[BODY.key].get(EXTRA_MASS.key):
+        return new
+    before, after = world.assemble(old), world.assemble(new)
+    assert isinstance(before, RealAssembly) and isinstance(after, RealAssembly)
+    extra_kg = before.extra_kg + before.estimated_body_kg - after.estimated_body_kg
+    return replaced(new, [((BODY.key, EXTRA_MASS.key), round(extra_kg, 9) or 1e-9)])
 
 
 def with_masks(tree: Tree, redo: str | Sequence[str]) -> Tree:
@@ -119,12 +138,12 @@ def _with_part(
         raise AgentchatError(f"This design has no {kind} to replace.")
     present = world.catalogue.of(kind)[name]
     if "value" in arguments:
-        parts = {*resolve(world.catalogue, kind, arguments["value"])}
+        parts = _plainest(resolve(world.catalogue, kind, arguments["value"]), present)
     else:
-        parts = _resized(world, present, arguments["factor"])
+        parts = _plainest(_resized(world, present, arguments["factor"]), present)
     world = world.with_parts(parts)
     alike = [part for part in by_likeness(world.catalogue, present) if part in parts][:MOST_PARTS_TRIED]
-    trees = [shaping.with_parts(workshop_for(world), shaping.bare(tree), {kind: part.name}) for part in alike]
+    trees = [swapped(world, shaping.bare(tree), part) for part in alike]
 
     def drawbacks(candidate: Tree) -> tuple[bool, int]:
         flight = world.fly(candidate, conditions)
@@ -133,7 +152,14 @@ def _with_part(
     return shaping.packed(world, min(trees, key=drawbacks), conditions)
 
 
-def _resized(world: World, present: Part, factor: float) -> set[Part]:
+def _plainest(parts: Sequence[Part], present: Part) -> set[Part]:
+    """Words that name no chemistry keep the present one, and a propeller has the usual number of blades."""
+    if isinstance(present, Battery):
+        return {part for part in parts if part.columns()["chemistry"] == present.chemistry} or {*parts}
+    return {part for part in parts if part.columns().get("blades") == parts[0].columns().get("blades")}
+
+
+def _resized(world: World, present: Part, factor: float) -> list[Part]:
     """The parts nearest to `factor` times the present one's size. A battery keeps its voltage if it can."""
     size = SIZES[present.kind]
     ratios = {
@@ -147,4 +173,7 @@ def _resized(world: World, present: Part, factor: float) -> set[Part]:
         )
     cells = getattr(present, "cells", None)
     misses = {part: miss for part, miss in misses.items() if getattr(part, "cells", None) == cells} or misses
-    return {part for part, miss in misses.items() if miss <= min(misses.values()) + 0.07}
+    least = min(misses.values())
+    return [
+        part for part in by_likeness(world.catalogue, present) if misses.get(part, math.inf) <= least + 0.07
+    ]

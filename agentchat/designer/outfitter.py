@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from agentchat.design.grammar import BODY, PART_FIELDS, Field, Tree
+from agentchat.design.tree import value_at
 from agentchat.designer import shaping
 from agentchat.designer.bounds import Bound
 from agentchat.designer.candidate import Candidate
@@ -29,6 +30,7 @@ class Outfitter:
         self.margin = TIGHT if request.minds_size else ROOMY
         self.tree = shaping.cleared(workshop, tree, freedom, 1.0, 1.0) if may_shrink else tree
         self.arms = shaping.arms(self.tree, freedom)
+        self._scales: dict[float, float] = {}  # of the arms, that last did for each propeller diameter
 
     @cached_property
     def least_sizes_mm(self) -> dict[str, float]:
@@ -93,14 +95,14 @@ class Outfitter:
             costs = costs + table.take(estimate.chosen(kind))
         return costs
 
-    def like(self, design: Candidate) -> np.ndarray:
-        """The entries with the same motor and propeller, or with the same battery and one of those."""
+    def is_like(self, design: Candidate) -> np.ndarray:
+        """For each entry, whether two of its three parts are the design's."""
         same = {}
         for kind, parts in self.options.items():
             place = next((i for i, part in enumerate(parts) if part.name == design.main_parts.get(kind)), -1)
             same[kind] = self.estimate.chosen(kind) == place
         motor, propeller, battery = same.values()
-        return np.flatnonzero(motor & propeller | battery & (motor | propeller))
+        return motor & propeller | battery & (motor | propeller)
 
     def build(self, index: int) -> Tree:
         """The frame with that entry's parts, its arms long enough for them and for the size asked."""
@@ -110,10 +112,7 @@ class Outfitter:
         tree = shaping.with_values(
             self.workshop, self.tree, values | self.estimate.extras(index), self.freedom
         )
-        growth = (
-            parts["propeller"].diameter_mm / self.catalogue.propellers[self.parts["propeller"]].diameter_mm
-        )
-        tree = self._spaced(tree, growth if self.may_shrink else None)
+        tree = self._spaced(tree, parts["propeller"].diameter_mm)
         for name, least_mm in self.least_sizes_mm.items():
             if getattr(self.workshop.world.assemble(tree), name) < least_mm:
                 tree = shaping.stretched(
@@ -121,9 +120,22 @@ class Outfitter:
                 )
         return tree
 
-    def _spaced(self, tree: Tree, growth: float | None) -> Tree:
-        if growth and self.margin == ROOMY and not self.workshop.least_arm_mm(tree):
-            in_proportion = shaping.scaled(tree, self.arms, growth * ROOMY)  # far quicker, and usually enough
-            if not shaping.is_cramped(self.workshop.world, in_proportion):
-                return in_proportion
-        return shaping.cleared(self.workshop, tree, self.freedom, self.margin, growth)
+    def _spaced(self, tree: Tree, diameter_mm: float) -> Tree:
+        if not self.may_shrink or not self.arms:
+            return shaping.cleared(self.workshop, tree, self.freedom, self.margin, None)
+        growth = diameter_mm / self.catalogue.propellers[self.parts["propeller"]].diameter_mm
+        if self.workshop.least_arm_mm(tree):
+            return shaping.cleared(self.workshop, tree, self.freedom, self.margin, growth)
+        # Finding the shortest arms takes many trials, so first try what is likely to do.
+        guesses = [self._scales[diameter_mm]] if diameter_mm in self._scales else []
+        if self.margin == ROOMY:
+            guesses += [growth * ROOMY, growth * ROOMY**2]
+        for scale in guesses:
+            spaced = shaping.scaled(tree, self.arms, scale)
+            if not shaping.is_cramped(self.workshop.world, spaced):
+                break
+        else:
+            spaced = shaping.cleared(self.workshop, tree, self.freedom, self.margin, growth)
+            scale = max(value_at(spaced, arm.path) for arm in self.arms) / max(arm.value for arm in self.arms)
+        self._scales[diameter_mm] = scale
+        return spaced

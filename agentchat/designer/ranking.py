@@ -64,6 +64,7 @@ class Ranking:
     workshop: Workshop
     request: Request
     origin: Candidate | None = None  # the design being refined: stay near it
+    had_hover_s: float = 0.0  # in the conditions that it was designed for; keep that, unless asked otherwise
     others: tuple[Tree, ...] = ()  # designs already on offer: differ from them
 
     @cached_property
@@ -107,7 +108,7 @@ class Ranking:
 
     @cached_property
     def _usual_mass_kg(self) -> float:
-        """Asked for nothing that sets its size, the lightest drone would be a toy. 0 where lighter is better."""
+        """Asked for nothing that sets its size, the lightest would be a toy. 0 where lighter is better."""
         request = self.request
         if not self.workshop.usual_mass_kg or request.minimize == "mass_kg":
             return 0.0
@@ -214,18 +215,16 @@ class Ranking:
 
     def _of_usefulness(self, figures: Mapping[str, Any]) -> Any:
         cost = np.log(figures["mass_kg"])
-        if self._usual_mass_kg:  # a little lighter is no better, but much lighter is not what was meant
+        if self._usual_mass_kg:  # up to there, lighter is no better
             over = cost - math.log(self._usual_mass_kg)
-            cost = 0.5 * np.maximum(over, 0) + 0.3 * np.maximum(-over - 0.2, 0)
+            cost = 0.5 * np.maximum(over, 0)
+            if not (self.request.parts or {"span_mm", "wheelbase_mm"} & self.request.require.keys()):
+                cost = cost + 0.3 * np.maximum(-over - 0.2, 0)
         cost = self.preference_weight * cost
         if "hover_time_s" in (*self.request.require, self.request.minimize):
             return cost
         # Unasked, the lightest drone would hover for seconds, and a refined one would lose what it had.
-        had_s = (
-            self.origin.figure("hover_time_s")
-            if self.origin and not self.origin.flight.assembly.wings
-            else 0.0
-        )
+        had_s = self.had_hover_s
         useful_s = had_s or self.workshop.useful_hover_s
         lost = np.maximum(math.log(useful_s) - log("hover_time_s", figures["hover_time_s"]), 0)
         return cost + lost * (0.25 if had_s and self.request.goals else self.preference_weight)
@@ -247,7 +246,7 @@ class Ranking:
                 and not is_asked
                 and not (self.origin and node in self.origin.skeleton)
             ):
-                cost += UNASKED[layout]
+                cost += UNASKED[layout] + (4 * self._change_cost if self.origin else 0)
         for parts, nodes in self._offered:
             if nodes == candidate.skeleton:
                 cost += SAME_AS_OFFERED if parts == candidate.main_parts else 0.15

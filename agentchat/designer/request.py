@@ -93,6 +93,12 @@ class Request:
     def in_conditions(self, conditions: Conditions) -> "Request":
         return replace(self, conditions=conditions)
 
+    def bettering(self, figure: str) -> "Request":
+        """With that figure as its one goal, in whichever direction is better."""
+        if FIGURES[figure].more_is_better:
+            return replace(self, maximize=figure, minimize=None)
+        return replace(self, maximize=None, minimize=figure)
+
     def settled(self) -> "Request":
         """With excluded parts taken from the named ones, and a quadplane's counts as its figures count."""
         parts = dict(self.parts)

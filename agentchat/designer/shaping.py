@@ -1,13 +1,14 @@
 """Changing a tree within what may change: parts, the body around them, and arms that keep them apart."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from agentchat.design.carried import KINDS_OF_FIELDS, carrying
 from agentchat.design.conditions import Conditions, with_conditions
 from agentchat.design.grammar import MAX_LENGTH_MM, PART_FIELDS, REACH, Field, Number, Tree
-from agentchat.design.tree import Slot, battery_name, leaves, parts_used, replaced
+from agentchat.design.tree import Slot, battery_name, leaves, replaced, slots
 from agentchat.designer.choices import by_likeness
 from agentchat.designer.request import Request
 from agentchat.flight.world import World
@@ -18,6 +19,7 @@ SHORTEST_ARM_MM = 50.0  # as in the dataset; a socket takes 23 mm of each end
 STRETCH = 1.25
 MOST_STRETCHES = 7
 HALVINGS = 4
+_LIFT_KINDS: dict[Field, str] = {field: kind for kind, field in PART_FIELDS.items()}
 
 
 def bare(tree: Tree) -> Tree:
@@ -56,10 +58,17 @@ def with_allowed_parts(workshop: Workshop, request: Request, tree: Tree, freedom
     return with_values(workshop, tree, values, freedom)
 
 
+def parts_in(tree: Tree) -> dict[str, list[str]]:
+    """The names of each kind, the most used first. A pusher's are left out."""
+    used: dict[str, Counter[str]] = {}
+    for slot in slots(tree):
+        if slot.field in _LIFT_KINDS:
+            used.setdefault(_LIFT_KINDS[slot.field], Counter())[slot.value] += slot.copies
+    return {kind: [name for name, _ in names.most_common()] for kind, names in used.items()}
+
+
 def main_parts(tree: Tree) -> dict[str, str]:
-    """The most used part of each kind."""
-    used = {kind: parts_used(tree, kind) for kind in PART_FIELDS}
-    return {kind: max(names, key=names.__getitem__) for kind, names in used.items() if names}
+    return {kind: names[0] for kind, names in parts_in(tree).items()}
 
 
 def skeleton(tree: Tree) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from agentchat.design.carried import KINDS_OF_FIELDS
-from agentchat.design.grammar import BODY, MASK, Child, Tree, types_with_keys
+from agentchat.design.grammar import BODY, MASK, REAL, Child, Tree, types_with_keys
 from agentchat.design.tree import masked_paths, replaced, show_path, slots
 from agentchat.designer import shaping
 from agentchat.designer.candidate import Candidate
@@ -50,7 +50,11 @@ def refine(
         freedom = Freedom(
             ((BODY.key,), *(slot.path for slot in slots(tree) if slot.field in KINDS_OF_FIELDS))
         )
-    search, found = _nearest_sound(Ranking(workshop, request, origin), proposals, freedom, random, progress)
+    as_designed = world.fly(tree) if world.name == REAL else origin.flight
+    ranking = Ranking(workshop, request, origin, had_hover_s=as_designed.figure("hover_time_s"))
+    if world.name == REAL and request.wants_wings and not origin.figure("wings") and freedom is EVERYTHING:
+        ranking = Ranking(workshop, request)  # another aircraft, on which the old parts would get in the way
+    search, found = _nearest_sound(ranking, proposals, freedom, random, progress)
     return request.judged(search.result(found))
 
 

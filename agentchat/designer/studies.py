@@ -8,11 +8,12 @@ from typing import NamedTuple
 from agentchat.design.carried import carried_parts
 from agentchat.design.conditions import STANDARD, Conditions, describe_condition
 from agentchat.design.figures import FIGURES, show
-from agentchat.design.grammar import Tree
+from agentchat.design.grammar import PART_FIELDS, Tree
 from agentchat.designer import shaping
 from agentchat.designer.bounds import Bound
 from agentchat.designer.candidate import Candidate
 from agentchat.designer.choices import by_likeness
+from agentchat.designer.editing import swapped
 from agentchat.designer.ranking import Ranking
 from agentchat.designer.request import Request
 from agentchat.designer.search import QUICK, Search
@@ -61,15 +62,15 @@ class _Study:
     def swaps(self, kind: str) -> Iterator[tuple[Part, Candidate]]:
         """The parts most like the present one, on arms long enough for them."""
         catalogue, tree = self.workshop.world.catalogue, self.present.tree
-        present, barred = (
-            catalogue.of(kind)[self.present.main_parts[kind]],
-            self.request.excluded.get(kind, ()),
-        )
+        present = catalogue.of(kind)[self.present.main_parts[kind]]
+        barred = self.request.excluded.get(kind, ())
         others = [
-            part for part in by_likeness(catalogue, present) if part != present and part.name not in barred
+            part
+            for part in by_likeness(catalogue, present)
+            if part != present and part.name not in barred and self.workshop.suits(PART_FIELDS[kind], part)
         ]
         for part in others[:PARTS_TRIED]:
-            changed = shaping.with_parts(self.workshop, tree, {kind: part.name})
+            changed = swapped(self.workshop.world, tree, part)
             if kind == "propeller":
                 changed = shaping.cleared(self.workshop, changed, EVERYTHING, 1.02, None)
             yield part, Candidate(self.workshop, changed, self.request.conditions)
@@ -90,7 +91,7 @@ def what_limits(world: World, request: Request, tree: Tree, figure: str = "hover
     changes = [
         *_better_parts(study, figure, sign),
         *_easier_conditions(study),
-        *_easier_bounds(study, figure, sign),
+        *_easier_bounds(study, figure),
     ]
     gains = [
         Gain(words, candidate.figure(figure), study.result(candidate))
@@ -182,19 +183,25 @@ def _easier_conditions(study: _Study) -> Iterator[tuple[str, Candidate]]:
         yield words, Candidate(study.workshop, study.present.tree, changed)
 
 
-def _easier_bounds(study: _Study, figure: str, sign: int) -> Iterator[tuple[str, Candidate]]:
-    """For each limit of the user's that the design has nearly reached, the best design with a quarter more."""
-    goal = {"maximize": figure if sign > 0 else None, "minimize": figure if sign < 0 else None}
+def _easier_bounds(study: _Study, figure: str) -> Iterator[tuple[str, Candidate]]:
+    """For each limit of the user's that the design has nearly reached, the best step with it eased."""
+    with_goal = replace(study.request.bettering(figure), is_step=True)
     others = {name: bound for name, bound in study.request.require.items() if name != figure}
     for name, bound in others.items():
-        high = bound.window(name)[1]
-        if not FIGURES[name].is_count and study.present.figure(name) >= NEARLY_REACHED * high:
-            wider = Bound(max=float(f"{EASING * high:.3g}"))
-            request = replace(study.request, require=others | {name: wider}, **goal)  # type: ignore[arg-type]
-            search = Search(study.workshop, request, Random(0), no_progress)
-            best = search.run(Ranking(study.workshop, request, study.present), [], QUICK)
-            if search.is_satisfied:
-                yield f"a redesign with {FIGURES[name].label} {wider.describe(name)}", best
+        (low, high), now, figure_of = bound.window(name), study.present.figure(name), FIGURES[name]
+        if figure_of.is_count:
+            continue
+        if figure_of.more_is_better and now * NEARLY_REACHED <= low:
+            easier = Bound(min=float(f"{(bound.target or low) / EASING:.2g}"))
+        elif not figure_of.more_is_better and now >= NEARLY_REACHED * high:
+            easier = Bound(max=float(f"{(bound.target or high) * EASING:.2g}"))
+        else:
+            continue
+        request = replace(with_goal, require=others | {name: easier})
+        search = Search(study.workshop, request, Random(0), no_progress)
+        best = search.run(Ranking(study.workshop, request, study.present), [], QUICK)
+        if search.is_satisfied:
+            yield f"a redesign with {figure_of.label} {easier.describe(name)}", best
 
 
 def _drawback(study: _Study, other: Candidate) -> str:
@@ -202,8 +209,11 @@ def _drawback(study: _Study, other: Candidate) -> str:
         return other.flight.faults[0]
     if not study.is_sound(other):
         return "it leaves too little thrust in reserve"
-    if missed := study.request.unmet({name: other.figure(name) for name in study.request.require}):
-        return f"it misses your {FIGURES[missed[0]].label}"
+    missed = study.request.unmet(other.flight.scores)
+    for name in missed:
+        target = study.request.require[name].target
+        if target is None or (other.figure(name) > target) != FIGURES[name].more_is_better:
+            return f"it misses your {FIGURES[name].label}"
     worse = []
     for name in dict.fromkeys(
         [*study.request.goals, "hover_time_s", "mass_kg", "thrust_to_weight", "cost_usd"]
@@ -212,4 +222,6 @@ def _drawback(study: _Study, other: Candidate) -> str:
         change = other.figure(name) / now - 1 if now else 0.0
         if abs(change) >= LEAST_GAIN and (change > 0) != FIGURES[name].more_is_better:
             worse.append(f"{abs(change):.0%} {'more' if change > 0 else 'less'} {FIGURES[name].label}")
-    return ", ".join(worse[:2]) or "none in these figures"
+    return ", ".join(worse[:2]) or (
+        "only that it overshoots your target" if missed else "none in these figures"
+    )

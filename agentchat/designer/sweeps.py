@@ -8,12 +8,12 @@ from agentchat.design.carried import carried_parts
 from agentchat.design.conditions import CONDITIONS, Conditions, conditions_of
 from agentchat.design.grammar import Tree
 from agentchat.designer import shaping
+from agentchat.designer.editing import swapped
 from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result
 from agentchat.flight.world import World
 from agentchat.parts.records import Part
 from agentchat.progress import Progress
-from agentchat.worlds.workshop import workshop_for
 
 SWEPT = {
     "payload": "payload_kg",
@@ -45,7 +45,7 @@ def sweep(world: World, tree: Tree, over: str, conditions: Conditions, progress:
     parts, trials = world.catalogue.of(over).values(), []
     for index, part in enumerate(parts):
         progress(f"Trying every {over}", index / len(parts))
-        changed = shaping.with_parts(workshop_for(world), tree, {over: part.name})
+        changed = swapped(world, tree, part)
         trials.append(
             Trial(part, world.evaluate(shaping.packed(world, changed, conditions_of(tree)), conditions))
         )

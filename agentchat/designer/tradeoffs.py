@@ -42,12 +42,7 @@ def front(
     search, plain = Search(workshop, request, random, progress), Ranking(workshop, request)
 
     def best(figure: str, require: dict[str, Bound]) -> Candidate:
-        asked = replace(request, require={**request.require, **require})
-        asked = (
-            replace(asked, maximize=figure)
-            if FIGURES[figure].more_is_better
-            else replace(asked, minimize=figure)
-        )
+        asked = replace(request, require={**request.require, **require}).bettering(figure)
         return search.run(Ranking(workshop, asked), proposals, QUICK)
 
     ends = [log(second, best(figure, {}).figure(second)) for figure in (first, second)]

@@ -16,11 +16,11 @@ from agentchat.designer.outfitter import Outfitter
 from agentchat.designer.ranking import Ranking, Score
 from agentchat.worlds.workshop import Estimate
 
-SAMPLE = 15_000
+SAMPLE = 12_000
 BEST_OF_SAMPLE = 25
 RANGE_SLACK = 1.1
-LONGLIST = 8000
-SHORTLIST = 1000
+LONGLIST = 6000
+SHORTLIST = 800
 CHECKS_A_ROUND = 3
 BLUR = 0.02
 WIDE_BLUR = 0.4
@@ -86,28 +86,28 @@ class Tuner:
     def draw_longlist(self, factors: Mapping[str, float]) -> None:
         """A sample shows in what range of the cheap figures the best lie, and only that range is ranked."""
         whole = self.outfitter.estimate
-        indices = np.arange(0, len(whole), len(whole) // SAMPLE | 1)
-        if len(indices) < len(whole):
-            sample = whole.subset(indices)
+        is_near = np.ones(len(whole), bool)
+        if len(whole) > 2 * SAMPLE:
+            sample = whole.subset(np.arange(0, len(whole), len(whole) // SAMPLE | 1))
             best = _least(self._wide_costs(sample, factors), BEST_OF_SAMPLE)
-            is_near = np.ones(len(whole), bool)
             for name in whole.CHEAP:
                 values, of_best = getattr(whole, name), getattr(sample, name)[best]
                 is_near &= (values >= of_best.min() / RANGE_SLACK) & (values <= of_best.max() * RANGE_SLACK)
-            indices = np.flatnonzero(is_near)
-        if origin := self.ranking.origin:  # what keeps two of its parts is worth a look wherever it lies
-            indices = np.union1d(indices, self.outfitter.like(origin))
+            if origin := self.ranking.origin:  # what keeps two of its parts is worth a look wherever it lies
+                is_near |= self.outfitter.is_like(origin)
+        indices = np.flatnonzero(is_near)
         near = whole.subset(indices)
-        costs = self._wide_costs(near, factors)
-        self._longlist, self._listed_for = indices[_least(costs, LONGLIST)], self.ranking
-        self._long = whole.subset(self._longlist)
+        costs = self._costs(self._figures(near), factors, WIDE_BLUR)
+        indices = indices[_least(costs + self.outfitter.part_costs(near, self.ranking), 4 * LONGLIST)]
+        self._longlist = indices[_least(self._wide_costs(whole.subset(indices), factors), LONGLIST)]
+        self._long, self._listed_for = whole.subset(self._longlist), self.ranking
 
     def _wide_costs(self, estimate: Estimate, factors: Mapping[str, float]) -> np.ndarray:
         return self._costs(self._figures(estimate), factors, WIDE_BLUR) + self._choice_costs(estimate)
 
     def _draw_shortlist(self, factors: Mapping[str, float]) -> None:
         costs = self._wide_costs(self._long, factors)
-        self.indices = np.union1d(self._longlist[_least(costs, SHORTLIST)], np.array(list(self.tried), int))
+        self.indices = np.array(sorted({*self._longlist[_least(costs, SHORTLIST)].tolist(), *self.tried}))
         short = self.outfitter.estimate.subset(self.indices)
         self._rough, self._of_parts = self._figures(short), self._choice_costs(short)
         self._traits = np.log(np.stack(short.traits, axis=1).astype(float) + 10 * OFFSET)

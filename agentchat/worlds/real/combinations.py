@@ -21,7 +21,7 @@ from agentchat.worlds.workshop import columns
 
 TRAY_SHARE = 0.06  # of a pack's mass, that the body gains for it
 PACK_COUNTS = (1, 2, 3, 4, 6)
-# A quadplane's wing, tail, pod and pusher: so much for the mass that its rotors could raise, and a share of its own.
+# A quadplane's wing, tail, pod and pusher: so much for what its rotors could raise, and a share of its mass.
 PLANE_KG_PER_LIFT, PLANE_LIFT_EXPONENT, PLANE_SHARE = 0.11, 0.85, 0.16
 ENOUGH = 30
 USUAL_THRUST_TO_WEIGHT = (1.35, 12.0)
@@ -129,6 +129,7 @@ def _packs(
         "mass_kg": table["mass_kg"] * table["count"],
         "is_own": np.array([part.source == "own" for part in parts], np.float32),
         "is_li_ion": np.array([part.chemistry == "li-ion" for part in parts]),
+        "wh_per_kg": np.array([part.energy_wh / part.mass_kg for part in parts], np.float32),
         "energy_j": slow_j.astype(np.float32),
         "loss_per_w": ((slow_j / np.maximum(fast_j, 0.1 * slow_j + 1e-9) - 1) / watts)
         .clip(0)

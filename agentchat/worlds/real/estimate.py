@@ -234,6 +234,7 @@ class StarEstimate(Estimate):
             packs=self._pack("count"),
             pack_share=self._pack("mass_kg") / (self.mass_kg - self.conditions.payload_kg),
             is_li_ion=self._pack("is_li_ion"),
+            pack_wh_per_kg=self._pack("wh_per_kg"),
             cost_usd=self.cost_usd,
             own_parts=self._pairing("own_parts") + self._pack("is_own"),
         )

@@ -37,6 +37,7 @@ class Build(NamedTuple):
     packs: Any
     pack_share: Any  # of the mass without the payload
     is_li_ion: Any
+    pack_wh_per_kg: Any
     own_parts: Any
     cost_usd: Any
 
@@ -83,6 +84,8 @@ def oddness(build: Build) -> Any:
     cost += np.where(build.is_li_ion, 0.07, 0) + 0.15 * np.log(
         build.cost_usd
     )  # its cells sag, and need welding
+
+    cost += 0.004 * _over(140, build.pack_wh_per_kg)
 
     motor_size = _motor_size(build.motor_kg, build.diameter_mm)
     cost += 0.6 * _over(-motor_size, 0.25) + 0.25 * _over(motor_size, 0.5)

@@ -138,6 +138,7 @@ class RealWorkshop(Workshop):
             * assembly.battery.mass_kg
             / (assembly.mass_kg - assembly.payload_kg),
             is_li_ion=assembly.battery.chemistry == "li-ion",
+            pack_wh_per_kg=assembly.battery.energy_wh / assembly.battery.mass_kg,
             cost_usd=flight.cost_usd,
             own_parts=sum(part.source == "own" for part in (motor, propeller, assembly.battery)),
         )
