@@ -43,7 +43,7 @@ def generate(
 ) -> list[Result]:
     """Sound designs that meet the request, or the nearest ones with `unmet` set.
 
-    With `raw` they are AGENT's own samples, unranked and untuned.
+    With `raw` they are AGENT's own samples, unchecked and untuned.
     """
     check_condition_names(conditions)
     asked = {"parts": parts, "exclude": exclude, "layout": layout, "maximize": maximize, "minimize": minimize}

@@ -10,11 +10,9 @@ from agentchat.design.carried import carried_parts
 from agentchat.design.grammar import REAL, Tree, world_name
 from agentchat.design.tree import counts, masked_paths
 from agentchat.designer.request import Request
-from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result
 from agentchat.flight.world import World
 from agentchat.parts.own import own_parts
-from agentchat.parts.records import PART_KINDS
 from agentchat.progress import Progress, no_progress
 from agentchat.worlds import world_named
 
@@ -23,7 +21,6 @@ if TYPE_CHECKING:
 
 PROPOSALS = 8
 TEXT_MODEL_PROPOSALS = 3  # each takes hundreds of tokens, in ten beams
-INSIDE_LIMIT = 0.1  # AGENT is asked for a value this far inside a one-sided limit
 
 
 class Designer:
@@ -140,8 +137,11 @@ class Designer:
         masked: Tree | None = None,
     ) -> list[Tree]:
         """AGENT's own designs, or its completions of `masked`: unchecked and untuned."""
+        from agentchat.agent.model import MANY_DRAFTS
+        from agentchat.designer.proposing import sample
+
         world = self._world_for(request, masked)
-        return self._sample(world, request, _wishes(request), count, random, progress, masked, is_raw=True)
+        return sample(self.agent(progress), world, request, count, MANY_DRAFTS, random, progress, masked)
 
     def _world_for(self, request: Request, tree: Tree | None = None) -> World:
         world = self.world(request.world)
@@ -157,58 +157,13 @@ class Designer:
         like: Tree | None = None,
         masked: Tree | None = None,
     ) -> list[Tree]:
+        """AGENT's starts for a search; none where it does not know the world."""
+        from agentchat.agent.model import FEW_DRAFTS
+        from agentchat.designer.proposing import sample
+
         agent = self.agent(progress)
         if not agent.knows(world):
             return []
-        wishes = (counts(like) if like and not request.layout else {}) | _wishes(request)
+        usual = counts(like) if like and not request.layout and not request.wants_wings else None
         count = PROPOSALS if agent.is_compact else TEXT_MODEL_PROPOSALS
-        return self._sample(world, request, wishes, count, random, progress, masked)
-
-    def _sample(
-        self,
-        world: World,
-        request: Request,
-        wishes: dict[str, float],
-        count: int,
-        random: Random,
-        progress: Progress,
-        masked: Tree | None,
-        is_raw: bool = False,
-    ) -> list[Tree]:
-        from agentchat.agent.model import FEW_DRAFTS, MANY_DRAFTS
-        from agentchat.design.validation import validate
-        from agentchat.designer.shaping import packed
-
-        kinds = [kind for kind in PART_KINDS if kind in request.parts or kind in request.exclude]
-        parts = {kind: request.allowed(world.catalogue, kind) for kind in kinds}
-        agent, arguments = (
-            self.agent(progress),
-            (wishes, request.conditions, count, random.getrandbits(32), parts, progress),
-        )
-        drafts = MANY_DRAFTS if is_raw else FEW_DRAFTS
-        if masked is None:
-            trees = agent.generate(world, *arguments, request.layout, drafts=drafts)
-        else:
-            trees = agent.fill(world, masked, *arguments, drafts=drafts)
-        try:
-            return [
-                packed(world, validate(tree, catalogue=world.catalogue), request.conditions) for tree in trees
-            ]
-        except AgentchatError as error:
-            raise AgentchatError(f"Filling the masks makes the tree too large: {error}") from None
-
-
-def _wishes(request: Request) -> dict[str, float]:
-    """One value for each figure, which is all that AGENT can be asked for."""
-    wishes: dict[str, float] = {}
-    for figure, bound in request.require.items():
-        low, high = bound.window(figure)
-        if figure in ("propellers", "wings"):
-            wishes[figure] = min(max(low + low % 2, 4 if figure == "propellers" else 0), high)
-        elif figure == "motor_out":
-            wishes[figure] = low
-        elif bound.target is not None or (bound.min and bound.max):
-            wishes[figure] = (low + high) / 2
-        else:
-            wishes[figure] = low * (1 + INSIDE_LIMIT) if bound.max is None else high * (1 - INSIDE_LIMIT)
-    return wishes
+        return sample(agent, world, request, count, FEW_DRAFTS, random, progress, masked, usual)

@@ -52,7 +52,7 @@ class Outfitter:
             may_shrink=self.may_shrink and bool(self.arms),
             margin=self.margin,
             least_wheelbase_mm=self.least_sizes_mm.get("wheelbase_mm", 0.0),
-            least_speed_mps=self.request.require.get("max_speed_mps", Bound()).window("max_speed_mps")[0],
+            least_speed_mps=self.request.window("max_speed_mps")[0],
         )
         return self.workshop.estimate(job)
 
@@ -88,7 +88,7 @@ class Outfitter:
     def part_costs(self, estimate: Estimate, ranking: Ranking) -> Any:
         costs: Any = 0.0
         for kind, parts in self.options.items():
-            usual, special = ranking.part_costs(kind)
+            usual, special = ranking.precedents.part_costs(kind)
             if not special:
                 continue
             table = np.array([special.get(part.name, usual) for part in parts], np.float32)

@@ -125,12 +125,16 @@ class Request:
 
     @property
     def wants_wings(self) -> bool:
-        return self.layout == "quadplane" or not self.require.get("wings", Bound()).holds("wings", 0)
+        return self.layout == "quadplane" or self.window("wings")[0] > 0
+
+    @property
+    def names_size(self) -> bool:
+        return "span_mm" in self.require or "wheelbase_mm" in self.require
 
     @property
     def minds_size(self) -> bool:
         """Whether shorter arms could help to meet it."""
-        return bool(self.goals or {"span_mm", "wheelbase_mm"} & self.require.keys())
+        return bool(self.goals) or self.names_size
 
     @property
     def goals(self) -> dict[str, int]:
@@ -144,6 +148,10 @@ class Request:
             kind: choices.names_matching(choices.known_parts(self.world), kind, phrases)
             for kind, phrases in self.exclude.items()
         }
+
+    def window(self, figure: str) -> tuple[float, float]:
+        """The values of any figure that meet it."""
+        return self.require.get(figure, Bound()).window(figure)
 
     def allowed(self, catalogue: Catalogue, kind: str) -> tuple[Part, ...]:
         barred = self.excluded.get(kind, ())

@@ -8,21 +8,22 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from agentchat.design.grammar import BATTERY_COUNT, BODY, EXTRA_MASS, HUB, PART_FIELDS, Tree
-from agentchat.design.tree import counts, replaced, slots
+from agentchat.design.grammar import Tree
+from agentchat.design.tree import counts
 from agentchat.designer import shaping
 from agentchat.designer.candidate import Candidate
 from agentchat.designer.mutation import mutated
-from agentchat.designer.outfitter import Outfitter
-from agentchat.designer.ranking import Ranking, Score
+from agentchat.designer.outfitter import ROOMY, Outfitter
+from agentchat.designer.ranking import Ranking
 from agentchat.designer.request import Request
+from agentchat.designer.score import Score
+from agentchat.designer.starts import conformed, standard_starts, worth_tuning
 from agentchat.designer.tuning import Tuner
 from agentchat.flight.result import Result
 from agentchat.progress import Progress
 from agentchat.worlds.workshop import EVERYTHING, Freedom, Workshop
 
 PROPOSED_FRAMES = 2  # tuned from among the proposals
-CARRIED_OVER = (*PART_FIELDS.values(), BATTERY_COUNT, EXTRA_MASS)  # from a design to another frame
 MOST_ROUNDS = 20
 TYPICAL_CHECKS = 80
 HOPELESS = 0.15  # a frame whose estimate costs this much more than a satisfying design is not tried
@@ -36,17 +37,17 @@ class Effort(NamedTuple):
 
 
 # Each is tried in turn while the request is unmet.
-USUAL = (Effort(3, 1, 2, 6), Effort(4, 2, 6, 60), Effort(6, 3, 6, 120))
-FOR_A_GOAL = (Effort(3, 2, 4, 40), Effort(4, 3, 6, 120), Effort(6, 4, 6, 200))
-QUICK = (Effort(3, 1, 2, 0),)
-
-
-def standard_frames(ranking: Ranking, count: int) -> list[Tree]:
-    """The plainest frames with the counts asked for, or with the nearest counts that can fly."""
-    frames = [frame for frame in ranking.workshop.frames() if ranking.request.fits_layout(frame.tree)]
-    costs = [float(ranking.of_frame_figures(frame.figures)) for frame in frames]
-    ranked = sorted(range(len(frames)), key=lambda index: 1000 * costs[index] + frames[index].awkwardness)
-    return [frames[index].tree for index in ranked[:count] if costs[index] < min(costs) + 5]
+USUAL = (
+    Effort(standard_frames=3, tuned_frames=1, patience_rounds=2, mutations=4),
+    Effort(standard_frames=4, tuned_frames=2, patience_rounds=6, mutations=60),
+    Effort(standard_frames=6, tuned_frames=3, patience_rounds=6, mutations=120),
+)
+FOR_A_GOAL = (
+    Effort(standard_frames=4, tuned_frames=2, patience_rounds=4, mutations=50),
+    Effort(standard_frames=4, tuned_frames=3, patience_rounds=6, mutations=120),
+    Effort(standard_frames=6, tuned_frames=4, patience_rounds=6, mutations=200),
+)
+QUICK = (Effort(standard_frames=3, tuned_frames=1, patience_rounds=2, mutations=0),)
 
 
 class Search:
@@ -77,8 +78,12 @@ class Search:
         for attempt, effort in enumerate(efforts or (FOR_A_GOAL if ranking.request.goals else USUAL)):
             for tuner in racing:
                 tuner.redraw(thoroughly=True)
-            for tuner in self._tuners_for([*proposed, *self._standard(starts, effort.standard_frames)]):
-                if tuner not in racing and self._race(tuner, may_skip=attempt == 0):
+            standard = standard_starts(ranking, self.freedom, starts, effort.standard_frames)
+            for tree, may_shrink in worth_tuning(ranking, self.freedom, [*standard, *proposed]):
+                if attempt == 0 and self._is_needless(tree, racing):
+                    continue
+                tuner = self._tuner(tree, may_shrink)
+                if tuner and tuner not in racing and self._race(tuner, may_skip=attempt == 0):
                     racing.append(tuner)
             racing.sort(key=lambda tuner: tuner.best or ())
             for tuner in racing[: effort.tuned_frames]:
@@ -116,48 +121,32 @@ class Search:
 
     def _proposed_frames(self, proposals: Sequence[Tree]) -> list[Tree]:
         best_by_frame: dict[tuple[str, ...], Tree] = {}
-        for candidate in sorted((self.check(self._conformed(tree)) for tree in proposals), key=self.score):
+        candidates = [self.check(conformed(self.ranking, self.freedom, tree)) for tree in proposals]
+        for candidate in sorted(candidates, key=self.score):
             if self.request.fits_layout(candidate.tree) or self.freedom is not EVERYTHING:
                 best_by_frame.setdefault(candidate.skeleton, candidate.tree)
         return list(best_by_frame.values())[:PROPOSED_FRAMES]
 
-    def _standard(self, starts: Sequence[Tree], count: int) -> list[Tree]:
-        if self.freedom is EVERYTHING:
-            return [self._conformed(tree) for tree in standard_frames(self.ranking, count)]
-        if self.freedom.covers((HUB.key,)):
-            hubs = [tree[HUB.key] for tree in standard_frames(self.ranking, count)]
-            return [self._conformed(replaced(starts[0], [((HUB.key,), hub)])) for hub in hubs]
-        return []
+    def _is_needless(self, tree: Tree, racing: list[Tuner]) -> bool:
+        """Once the request is met, a frame with the same counts as one in the race would add little."""
+        if not self.is_satisfied or self.ranking.others or self.request.minds_size:
+            return False
+        return any(counts(tuner.outfitter.tree) == counts(tree) for tuner in racing)
 
-    def _tuners_for(self, frames: list[Tree]) -> list[Tuner]:
-        """For the design being refined, and for each of the frames whose counts are not far from the best."""
-        wanted: list[tuple[Tree, bool]] = []
-        if origin := self.ranking.origin:
-            tree = self.check(self._conformed(origin.tree)).tree
-            wanted.append((tree, False))
-            if self.request.minds_size:
-                wanted.append((tree, True))
-        costs = [float(self.ranking.of_frame_figures(counts(tree))) for tree in frames]
-        for tree, cost in zip(frames, costs, strict=True):
-            if cost < min(costs) + 5:
-                if origin:  # a new frame starts with the old parts
-                    kept = {s.field: s.value for s in slots(wanted[0][0]) if s.field in CARRIED_OVER}
-                    tree = shaping.with_values(self.workshop, tree, kept, self.freedom)
-                wanted.append((tree, True))
-        tuners = []
-        for tree, may_shrink in wanted:
-            if (key := (shaping.skeleton(tree), may_shrink)) not in self._tuners:
-                if origin or "motor" not in shaping.main_parts(tree) or not self.checked:
-                    self.check(
-                        shaping.cleared(self.workshop, tree, self.freedom, 1.06, 1.0 if may_shrink else None)
-                    )
-                if "motor" not in shaping.main_parts(tree):
-                    continue
+    def _tuner(self, tree: Tree, may_shrink: bool) -> Tuner | None:
+        """None for a frame that has no rotor to choose parts for."""
+        if (key := (shaping.skeleton(tree), may_shrink)) not in self._tuners:
+            has_rotors = "motor" in shaping.main_parts(tree)
+            if self.ranking.origin or not has_rotors:
+                self.check(tree)
+                self.check(
+                    shaping.cleared(self.workshop, tree, self.freedom, ROOMY, 1.0 if may_shrink else None)
+                )
+            if has_rotors:
                 self._tuners[key] = Tuner(
                     Outfitter(self.workshop, self.request, tree, self.freedom, may_shrink)
                 )
-            tuners.append(self._tuners[key])
-        return list(dict.fromkeys(tuners))
+        return self._tuners.get(key)
 
     def _race(self, tuner: Tuner, may_skip: bool) -> bool:
         tuner.aim(self.ranking, self.score)
@@ -169,20 +158,6 @@ class Search:
         for _ in range(2):
             tuner.round(self.check)
         return True
-
-    def _conformed(self, tree: Tree) -> Tree:
-        """With the parts asked for, and a body in which nothing touches."""
-        workshop, origin = self.workshop, self.ranking.origin
-        tree = shaping.with_allowed_parts(workshop, self.request, shaping.bare(tree), self.freedom)
-        if workshop.packs_add_up:
-            return tree
-        if origin is None and self.freedom.covers((BODY.key,)):
-            return workshop.with_batteries(tree, 1)
-        refitted = workshop.refitted(tree, self.freedom)
-        is_crowded = shaping.collision_count(workshop.world, refitted) < shaping.collision_count(
-            workshop.world, tree
-        )
-        return refitted if is_crowded or (origin and not origin.flight.flies) else tree
 
     def _tune(self, tuner: Tuner, patience_rounds: int) -> None:
         idle_rounds = 0

@@ -103,8 +103,8 @@ def what_limits(world: World, request: Request, tree: Tree, figure: str = "hover
     sentences = [_constraint(study, figure)]
     if gains:
         sentences.append(
-            f"The most is gained with {gains[0].change}: {FIGURES[figure].label} {show(figure, gains[0].value)} "
-            f"in place of {show(figure, now)}."
+            f"The most is gained with {gains[0].change}: "
+            f"{FIGURES[figure].label} {show(figure, gains[0].value)} in place of {show(figure, now)}."
         )
     else:
         sentences.append(

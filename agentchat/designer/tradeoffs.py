@@ -12,8 +12,9 @@ from agentchat.design.grammar import Tree
 from agentchat.designer import solving
 from agentchat.designer.bounds import Bound
 from agentchat.designer.candidate import Candidate
-from agentchat.designer.ranking import Ranking, log
+from agentchat.designer.ranking import Ranking
 from agentchat.designer.request import Request
+from agentchat.designer.score import log
 from agentchat.designer.search import QUICK, Search
 from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result

@@ -13,7 +13,8 @@ from agentchat.design.figures import FIGURES
 from agentchat.design.grammar import Tree
 from agentchat.designer.candidate import Candidate
 from agentchat.designer.outfitter import Outfitter
-from agentchat.designer.ranking import Ranking, Score
+from agentchat.designer.ranking import Ranking
+from agentchat.designer.score import Score
 from agentchat.worlds.workshop import Estimate
 
 SAMPLE = 12_000

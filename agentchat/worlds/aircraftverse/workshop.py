@@ -10,7 +10,8 @@ from agentchat.errors import AgentchatError
 from agentchat.flight.pieces import TUBE
 from agentchat.flight.world import Flight
 from agentchat.worlds.aircraftverse import estimate
-from agentchat.worlds.aircraftverse.estimate import MOST_LOAD, MOST_THROTTLE, Airframe
+from agentchat.worlds.aircraftverse.combinations import Airframe, body_mass_kg, combine
+from agentchat.worlds.aircraftverse.estimate import MOST_LOAD, MOST_THROTTLE, SimulatorEstimate
 from agentchat.worlds.aircraftverse.evaluation import SimulatorFlight
 from agentchat.worlds.aircraftverse.frames import arms_for, standard_frames
 from agentchat.worlds.workshop import Estimate, Frame, Freedom, Job, Workshop
@@ -34,7 +35,7 @@ class SimulatorWorkshop(Workshop):
         diameter_mm = max(rotor.propeller.diameter_mm for rotor in assembly.rotors)
         rotors_kg = sum(rotor.motor.mass_kg + rotor.propeller.mass_kg for rotor in assembly.rotors)
         batteries = battery_count(job.tree)
-        body_kg = batteries * assembly.battery.mass_kg + estimate.body_mass_kg(assembly.battery.name)
+        body_kg = batteries * assembly.battery.mass_kg + body_mass_kg(assembly.battery.name)
         tubes_kg = 0.0
         if job.may_shrink:
             tubes_kg = sum(part.mass_kg for part in assembly.placement.parts if part.kind == TUBE)
@@ -48,7 +49,7 @@ class SimulatorWorkshop(Workshop):
             batteries=batteries,
             density=job.conditions.density,
         )
-        return estimate.estimate(self.world.folder, airframe, *job.options.values())
+        return SimulatorEstimate(*combine(self.world.folder, airframe, *job.options.values()))
 
     def loads(self, flight: Flight) -> dict[str, float]:
         assert isinstance(flight, SimulatorFlight)

@@ -80,6 +80,7 @@ def oddness(build: Build) -> Any:
     usual_log_cells = 1.46 + 0.33 * np.log(build.mass_kg)  # 2S at 100 g, 6S at 3 kg and 12S at 20 kg
     cost += 0.4 * _over(abs(np.log(build.cells) - usual_log_cells), 0.3)
     cost += np.where(build.cells == 8, 0.05, 0) + 0.03 * (build.packs - 1) + 2 * _over(0.22, build.pack_share)
+    cost += 0.8 * _over(build.pack_share, 0.48)
 
     cost += np.where(build.is_li_ion, 0.07, 0) + 0.15 * np.log(
         build.cost_usd
