@@ -13,6 +13,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
+import agentchat
 from agentchat.agent import storage, tasks, vocabulary
 from agentchat.agent.model import Agent
 from agentchat.agent.training import finetune
@@ -97,8 +98,15 @@ def test_with_no_data_a_released_model_gains_the_real_world(run, tmp_path, monke
     old, new = Agent.load(MODEL_V1), Agent.load(out)
     assert new.vocabulary.tokens[: len(old.vocabulary.tokens)] == old.vocabulary.tokens
     assert new.knows(real) and not old.knows(real)
+    assert not new.info.reads_numbers  # a judge this new would know less than the decoder
     trees = new.generate(real, {}, STANDARD, 5, seed=0)
     assert [validate(tree) for tree in trees] == trees
+
+
+def test_a_short_run_keeps_what_its_base_knew(small, hexacopter, run, tmp_path):
+    run(*small, "--base", storage.SHIPPED, "--steps", 1, "--learning-rate", 1e-7, "--out", tmp_path / "m")
+    before, after = (agentchat.evaluate(hexacopter, engine="agent", model=m) for m in (None, tmp_path / "m"))
+    assert after.scores == pytest.approx(before.scores, rel=0.01)
 
 
 def test_a_batch_has_the_papers_mix(labelled_file):
@@ -168,7 +176,7 @@ def test_a_full_disk_stops_the_run_so_that_it_can_resume(small, run, tmp_path, n
 def test_two_processes_train_what_one_does(small, run, tmp_path):
     run(*small, "--out", tmp_path / "one")
     run(*small, "--learning-rate", 1e-9, "--out", tmp_path / "start")
-    torchrun = [sys.executable, *"-m torch.distributed.run --standalone --local-addr=127.0.0.1".split()]
+    torchrun = [sys.executable, *["-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]]
     command = [*torchrun, "--nproc-per-node=2", "-m", "agentchat", *small, "--out", tmp_path / "two"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.stdout.count("Saved the model") == 1, done.stderr

@@ -39,16 +39,8 @@ class Choices(NamedTuple):
 
     ids: np.ndarray
     after: list[Any]  # for each id, more Choices or the value itself
-    scale: np.ndarray | None  # the values, where every id is a whole number; they rise
+    is_scale: bool  # every id is a whole number, in rising order
     has_zero: bool  # the first id leads to zero alone
-
-
-class Estimate(NamedTuple):
-    """What the chances of a number's options say beyond the one that is written."""
-
-    key: str
-    chance_above_zero: float
-    typical: float | None  # the geometric mean of the options above zero
 
 
 class Draft(NamedTuple):
@@ -57,7 +49,7 @@ class Draft(NamedTuple):
     forced: Ids = ()
     choices: Choices | None = None  # None when the answer is complete
     score: float = 0.0
-    estimates: tuple[Estimate, ...] = ()
+    above_zero: tuple[tuple[str, float], ...] = ()  # each figure's chance of not being zero
 
 
 class _Step(NamedTuple):
@@ -121,9 +113,9 @@ def _ways_on(
     else:
         scores -= np.log(np.exp(scores).sum())
         chances = np.exp(scores)
-        if choices.has_zero or choices.scale is not None:
-            estimate = _estimate(draft.cursor.pending[0].field.key, choices, chances)
-            draft = draft._replace(estimates=(*draft.estimates, estimate))
+        if choices.has_zero:
+            chance = (draft.cursor.pending[0].field.key, float(1 - chances[0]))
+            draft = draft._replace(above_zero=(*draft.above_zero, chance))
         picks = _likeliest(choices, chances, style.beams)
     ways = []
     for pick in picks:
@@ -132,18 +124,10 @@ def _ways_on(
             way = draft._replace(choices=after, score=score)
         else:
             path = draft.cursor.pending[0].path
-            written = Draft(draft.cursor.write(after), path, score=score, estimates=draft.estimates)
+            written = Draft(draft.cursor.write(after), path, score=score, above_zero=draft.above_zero)
             way = _at_next_blank(written, form, codec)
         ways.append((way, int(choices.ids[pick])))
     return ways
-
-
-def _estimate(key: str, choices: Choices, chances: np.ndarray) -> Estimate:
-    first, typical = 1 if choices.has_zero else 0, None
-    if choices.scale is not None and choices.scale[first] > 0:
-        above = chances[first:] + 1e-30
-        typical = math.exp(above @ np.log(choices.scale[first:]) / above.sum())
-    return Estimate(key, float(1 - chances[0]) if choices.has_zero else 1.0, typical)
 
 
 def _likeliest(choices: Choices, chances: np.ndarray, count: int) -> list[int]:
@@ -152,7 +136,7 @@ def _likeliest(choices: Choices, chances: np.ndarray, count: int) -> list[int]:
         if chances[0] > 0.5:
             return [0]
         chances[0] = 0
-    if choices.scale is not None:
+    if choices.is_scale:
         return [int(chances.cumsum().searchsorted(chances.sum() / 2))]
     return np.argsort(-chances)[:count].tolist()
 
@@ -167,7 +151,7 @@ def _at_next_blank(draft: Draft, form: Form, codec: Codec) -> Draft:
         values = form.allowed.get(blank.path) or form.allowed.get(blank.field)
         choices = _trie(codec, blank.field, values or _open_options(blank, cursor, codec))
         forced = codec.lead(draft.previous, blank.path)
-        return Draft(cursor, draft.previous, forced, choices, draft.score, draft.estimates)
+        return Draft(cursor, draft.previous, forced, choices, draft.score, draft.above_zero)
     return draft._replace(cursor=cursor, choices=None)
 
 
@@ -191,7 +175,7 @@ def _trie(codec: Codec, field: Valued, values: tuple[Any, ...] | None) -> Choice
         first = next(iter(groups.values()))
         has_zero = is_number and len(first) == 1 and first[0][1] == 0
         is_scale = is_number and not any(isinstance(step, Choices) for step in after)
-        return Choices(np.array(list(groups)), after, np.array(after) if is_scale else None, has_zero)
+        return Choices(np.array(list(groups)), after, is_scale, has_zero)
 
     if not (values := values or codec.vocabulary.options(field)):
         raise AgentchatError(

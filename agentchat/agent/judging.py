@@ -1,7 +1,9 @@
-"""Choosing among a compact model's drafts by its own guesses at them. No flight model has a say."""
+"""A compact model's guesses at designs, and its choice among its own drafts. No flight model has a say."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +25,25 @@ JUDGED_FIGURES = tuple(
 MIDDLES = np.array([measures.middle_of(WISH_FIELDS[key]) for key in JUDGED_FIGURES], np.float32)
 VERDICTS = (*FLIGHT_FIGURES, "motor_out", "sound")  # whether each is above zero
 UNSOUND_COST = 0.4  # beside a miss of a figure, which costs the logarithm of its ratio
-REPEAT_COST = 1.0
+MISCOUNT_COST = 1.0
+REPEAT_COST = 0.5
 BATCH_DRAFTS = 256
+
+
+class Guess(NamedTuple):
+    figures: dict[str, float]  # each as it would be if it is above zero
+    chances: dict[str, float]  # of each verdict
+
+
+def guesses(network: CompactNetwork, numbers: Sequence[np.ndarray]) -> list[Guess]:
+    """`numbers` are from `measures.judging_numbers`."""
+    logs, logits = np.split(network.judge(np.array(numbers)).clip(-30, 30), [len(JUDGED_FIGURES)], axis=1)
+    return [
+        Guess(dict(zip(JUDGED_FIGURES, figures, strict=True)), dict(zip(VERDICTS, chances, strict=True)))
+        for figures, chances in zip(
+            (np.exp(logs) * MIDDLES).tolist(), (1 / (1 + np.exp(-logits))).tolist(), strict=True
+        )
+    ]
 
 
 def best_drafts(
@@ -41,8 +60,9 @@ def best_drafts(
     costs: dict[str, float] = {}
     for batch in batches(dict(zip(texts, drafts, strict=True)).items(), BATCH_DRAFTS):
         progress("Asking AGENT", None)
-        keys, trees = zip(*batch, strict=True)
-        costs.update(zip(keys, _costs(network, world, trees, wishes, conditions), strict=True))
+        numbers = [measures.judging_numbers(world, tree, conditions) for _, tree in batch]
+        for (text, tree), guess in zip(batch, guesses(network, numbers), strict=True):
+            costs[text] = _cost(tree, guess, wishes)
     with_repeats = []
     for text in texts:
         with_repeats.append(costs[text])
@@ -50,22 +70,13 @@ def best_drafts(
     return [drafts[index] for index in sorted(np.argsort(with_repeats)[:count])]
 
 
-def _costs(
-    network: CompactNetwork,
-    world: World,
-    trees: Sequence[Tree],
-    wishes: Mapping[str, float],
-    conditions: Conditions,
-) -> np.ndarray:
-    outputs = network.judge(np.array([measures.judging_numbers(world, tree, conditions) for tree in trees]))
-    logs = dict(zip(JUDGED_FIGURES, (outputs[:, : len(MIDDLES)] + np.log(MIDDLES)).T, strict=True))
-    chances = dict(zip(VERDICTS, (0.5 + np.tanh(outputs[:, len(MIDDLES) :] / 2) / 2).T, strict=True))
-    costs = UNSOUND_COST * (1 - chances["sound"])
+def _cost(tree: Tree, guess: Guess, wishes: Mapping[str, float]) -> float:
+    cost, counted = UNSOUND_COST * (1 - guess.chances["sound"]), counts(tree)
     for key, wish in wishes.items():
-        if key in ("propellers", "wings"):
-            costs += [counts(tree)[key] != wish for tree in trees]
+        if key in counted:
+            cost += 0 if counted[key] == wish else MISCOUNT_COST
         elif key == "motor_out":
-            costs += UNSOUND_COST * abs(wish - chances[key])
-        elif key in logs and wish > 0 and not FIGURES[key].is_count:
-            costs += abs(logs[key] - np.log(wish))
-    return costs
+            cost += UNSOUND_COST * abs(wish - guess.chances[key])
+        elif key in guess.figures and wish > 0 and not FIGURES[key].is_count:
+            cost += abs(math.log(guess.figures[key] / wish))
+    return cost

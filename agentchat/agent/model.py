@@ -7,7 +7,7 @@ from pathlib import Path
 from agentchat.agent import measures, storage
 from agentchat.agent.codecs import Codec
 from agentchat.agent.decoding import Draft, Form, Style, decode
-from agentchat.agent.judging import best_drafts
+from agentchat.agent.judging import Guess, best_drafts, guesses
 from agentchat.agent.network import CompactNetwork, Network, Prompt
 from agentchat.agent.tasks import Example
 from agentchat.agent.values import ESTIMATED_FIELDS, Item
@@ -24,6 +24,7 @@ from agentchat.progress import Progress, no_progress
 
 TEMPERATURE = 1.0
 LEAST_SHARE = 0.1  # most unsound samples come of one very unlikely choice
+LEAST_CHANCE_SHOWN = 0.3  # from here to a half, a design is doubtful, and keeps its figures
 TEXT_BEAMS = 10  # the paper's; the compact model's answers are too short to gain from it
 BATCH_TOKENS = 12_000
 USUAL_ANSWER_TOKENS = 40
@@ -40,6 +41,7 @@ class Agent:
         self.is_compact = info.is_compact
         self.beams = beams or (1 if self.is_compact else TEXT_BEAMS)
         self.is_format_1 = info.format_version == 1  # which goes on decoding as it was released
+        self._judge = network if isinstance(network, CompactNetwork) and network.reads_numbers else None
 
     @classmethod
     def load(cls, folder: Path | None = None) -> "Agent":
@@ -92,9 +94,13 @@ class Agent:
         """By default, each in the conditions that it was designed for."""
         settings = [conditions or conditions_of(tree) for tree in trees]
         examples = [self._evaluation(world, *case) for case in zip(trees, settings, strict=True)]
-        return [
-            self._result(world, *case) for case in zip(trees, settings, self.answer(examples), strict=True)
-        ]
+        drafts, judge = self.answer(examples), self._judge
+        guessed = (
+            guesses(judge, [example.numbers for example in examples])
+            if judge and trees
+            else [None] * len(trees)
+        )
+        return [self._result(world, *case) for case in zip(trees, settings, drafts, guessed, strict=True)]
 
     def answer(self, examples: Sequence[Example]) -> list[Draft]:
         """The likeliest values for the places in each example's answer, which has to be flat."""
@@ -136,7 +142,7 @@ class Agent:
         example = Example(
             EVALUATE, items + self.vocabulary.tree_items(tree, world.catalogue_for(tree)), FIGURE_BLANKS
         )
-        if not self.network.reads_numbers:
+        if not self._judge:
             return example
         return example._replace(numbers=measures.judging_numbers(world, tree, conditions))
 
@@ -153,19 +159,17 @@ class Agent:
         progress: Progress,
     ) -> list[Tree]:
         self._require(world)
-        vocabulary, network = self.vocabulary, self.network
+        vocabulary = self.vocabulary
         known = STANDARD.updated({name: getattr(conditions, name) for name in self.info.schooling.conditions})
         items = vocabulary.setting_items(world.name, known) + vocabulary.wish_items(wishes, is_sound)
         if writing.masked:
             items += vocabulary.tree_items(writing.masked, writing.catalogue)
         numbers = measures.prompt_numbers(world.name, known, wishes)
         prompt = self._prompt(Example(FILL if writing.masked else GENERATE, items, [], numbers))
-        if not (
-            isinstance(network, CompactNetwork) and network.reads_numbers and is_sound
-        ):  # it has no judge
+        if not (self._judge and is_sound):
             return self._write(prompt, writing, count, seed, progress)
         trees = self._write(prompt, writing, count * drafts, seed, progress)
-        return best_drafts(network, world, trees, wishes, known, count, progress)
+        return best_drafts(self._judge, world, trees, wishes, known, count, progress)
 
     def _write(
         self, prompt: Prompt, writing: Writing, count: int, seed: int, progress: Progress
@@ -186,15 +190,21 @@ class Agent:
     def _batch_size(self, longest: Prompt) -> int:
         return max(BATCH_TOKENS // (max(len(longest.ids), USUAL_ANSWER_TOKENS * self.beams) * self.beams), 1)
 
-    def _result(self, world: World, tree: Tree, conditions: Conditions, draft: Draft) -> Result:
-        scores = {key: value for (key,), value in draft.cursor.written}
-        chances = {key: float(scores[key] > 0) for key in FLIGHT_FIGURES}  # all that some text models tell
-        for key, chance, typical in draft.estimates:
-            chances[key] = chance
-            if typical and scores[key] and not (self.is_format_1 or FIGURES[key].is_count):
-                scores[key] = float(f"{typical:.4g}")
-        scores = {key: int(value) if FIGURES[key].is_count else value for key, value in scores.items()}
-        p_flies = math.prod(chances[key] for key in FLIGHT_FIGURES)  # each is given the figures before it
+    def _result(
+        self, world: World, tree: Tree, conditions: Conditions, draft: Draft, guess: Guess | None
+    ) -> Result:
+        """The decoder's figures are rounded to its scales, so the judge's stand where there is one."""
+        scores = {
+            key: int(value) if FIGURES[key].is_count else value for (key,), value in draft.cursor.written
+        }
+        if guess:
+            scores |= {key: float(f"{guess.figures[key]:.4g}") for key in scores if not FIGURES[key].is_count}
+            scores |= {key: 0.0 for key in FLIGHT_FIGURES if guess.chances[key] < LEAST_CHANCE_SHOWN}
+            p_flies = min(guess.chances[key] for key in FLIGHT_FIGURES)
+        else:
+            # Each is given the figures before it. A text model whose zero shares its first token gives none.
+            chances = dict(draft.above_zero)
+            p_flies = math.prod(chances.get(key, float(scores[key] > 0)) for key in FLIGHT_FIGURES)
         reason = f"AGENT puts full thrust at {scores['thrust_to_weight']:.1f} times the weight."
         if self.is_format_1:
             del scores["thrust_to_weight"]

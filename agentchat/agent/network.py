@@ -30,7 +30,6 @@ class Decoder(Protocol):
 
 class Network(Protocol):
     start_id: int
-    reads_numbers: bool
 
     def start(self, prompts: Sequence[Prompt]) -> Decoder: ...
 

@@ -31,8 +31,6 @@ def read_tokenizer(folder: Path) -> Any:
 
 
 class TextNetwork:
-    reads_numbers = False
-
     def __init__(self, model: Any) -> None:
         self.model, self.start_id = model.eval(), model.config.decoder_start_token_id
 

@@ -38,6 +38,7 @@ class Schooling(NamedTuple):
 class Info(NamedTuple):
     format_version: int
     is_compact: bool
+    reads_numbers: bool  # and so has a judge
     vocabulary: Vocabulary
     schooling: Schooling
 
@@ -75,20 +76,21 @@ def load(folder: Path) -> tuple[Network, Codec, Info]:
 
 
 def number_weights(folder: Path, info: Info) -> dict[str, np.ndarray]:
-    return load_file(folder / NUMBERS_FILE) if info.is_compact and info.format_version > 1 else {}
+    return load_file(folder / NUMBERS_FILE) if info.reads_numbers else {}
 
 
-def write_info(folder: Path, codec: Codec, schooling: Schooling, training: dict[str, object]) -> None:
+def write_info(folder: Path, info: Info, training: dict[str, object]) -> None:
     """The last file to be written, so a folder that has it is whole."""
-    info = {
-        "format_version": FORMAT_VERSION,
+    stored = {
+        "format_version": info.format_version,
         "training": training,
-        "codec": "compact" if isinstance(codec, CompactCodec) else "text",
-        **schooling._asdict(),
-        "vocabulary": codec.vocabulary.tokens,
-        "parts": codec.vocabulary.parts,
+        "codec": "compact" if info.is_compact else "text",
+        "reads_numbers": info.reads_numbers,
+        **info.schooling._asdict(),
+        "vocabulary": info.vocabulary.tokens,
+        "parts": info.vocabulary.parts,
     }
-    (folder / INFO_FILE).write_text(json.dumps(info))
+    (folder / INFO_FILE).write_text(json.dumps(stored))
 
 
 def _read_info(folder: Path) -> Info:
@@ -101,7 +103,13 @@ def _read_info(folder: Path) -> Info:
     else:
         vocabulary = Vocabulary(info["vocabulary"], info["parts"])
         schooling = Schooling(tuple(info["worlds"]), tuple(info["conditions"]))
-    return Info(info["format_version"], info["codec"] == "compact", vocabulary, schooling)
+    return Info(
+        info["format_version"],
+        info["codec"] == "compact",
+        info.get("reads_numbers", False),
+        vocabulary,
+        schooling,
+    )
 
 
 def _vocabulary_of_format_1(tokens: list[str]) -> Vocabulary:

@@ -5,7 +5,7 @@ A transformer this small would take hours to learn to add these up. They are par
 
 import math
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -76,7 +76,7 @@ def design_numbers(tree: Tree, assembly: "Assembly", payload_kg: float) -> np.nd
     if not assembly.rotors:
         return np.zeros(0)
     sums = _Sums(tree, assembly, payload_kg)
-    groups = [
+    groups: list[Any] = [
         sums.masses(),
         sums.battery(),
         sums.rotors(),

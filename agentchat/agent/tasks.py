@@ -157,10 +157,7 @@ class Curriculum:
         (command,) = random.choices((GENERATE, EVALUATE, FILL), (mix.generate, mix.evaluate, mix.fill))
         setting = vocabulary.setting_items(lesson.world, lesson.conditions)
         if command == EVALUATE:
-            answer = [
-                vocabulary.item(field, lesson.figures[key], random=random)
-                for key, field in ESTIMATED_FIELDS.items()
-            ]
+            answer = [vocabulary.item(field, lesson.figures[key]) for key, field in ESTIMATED_FIELDS.items()]
             return Example(command, setting + lesson.tree, answer, lesson.numbers)
         wishes = _some_wishes(lesson, random) if command == GENERATE or random.random() < 0.5 else {}
         prompt = setting + vocabulary.wish_items(wishes, lesson.is_sound)

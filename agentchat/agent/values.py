@@ -65,7 +65,7 @@ WORLD = Choice("world", "world", WORLD_NAMES)
 SOUND = Choice("sound", "truth value", (False, True))
 
 # What the part tasks describe, and what tells one part from another.
-ATTRIBUTE_RANGES = {
+ATTRIBUTE_RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "motor": {
         "mass_kg": (0.003, 3),
         "kv_rpm_per_v": (40, 12_000),

@@ -6,7 +6,6 @@ A model's folder holds its own vocabulary, so new parts, figures and node types 
 import bisect
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from random import Random
 from typing import Any
 
 import numpy as np
@@ -70,8 +69,8 @@ class Vocabulary:
             options: Iterable[Any]
             if isinstance(field, Child):
                 options = NODE_TYPES[field.kind]
-            elif kind := part_kind(field):
-                options = parts[kind]
+            elif of_parts := part_kind(field):
+                options = parts[of_parts]
             elif isinstance(field, Number) or is_numeric(field):
                 options = _beyond(values.new_scale(field), self.options(field))
             else:
@@ -90,14 +89,13 @@ class Vocabulary:
             return tuple(known)
         return tuple(value for value in field.options if str(value) in known)
 
-    def item(self, field: Valued, value: Any, path: TreePath = (), random: Random | None = None) -> Item:
-        """A number becomes the nearest option or, with `random`, one beside it that is right on average."""
+    def item(self, field: Valued, value: Any, path: TreePath = ()) -> Item:
+        """A number becomes the nearest option."""
         if value != MASK and is_numeric(field) and (options := self.options(field)):
             above = min(max(bisect.bisect(options, value), 1), len(options) - 1)
             low, high = options[above - 1], options[above]
-            share = random.random() if random else 0.5
             # Only zero becomes zero, since "none" and "a little" are different verdicts.
-            is_lower = value < low + share * (high - low) and (low != 0 or value == 0)
+            is_lower = value - low < high - value and (low != 0 or value == 0)
             value = low if is_lower else high
         return self._item(path or (field.key,), field, value)
 

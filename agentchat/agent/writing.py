@@ -49,15 +49,16 @@ class Writing:
         given = {}
         if masked:
             given = {path: value for path, value in leaves(masked) if value != MASK}
-            for path, field, value, _ in slots(masked):
-                if isinstance(field, Child) and value != MASK and value["node_type"] == MASK:
-                    allowed[(*path, "node_type")] = types_with_keys(field.kind, value)
+            for path, place, value, _ in slots(masked):
+                if isinstance(place, Child) and value != MASK and value["node_type"] == MASK:
+                    allowed[(*path, "node_type")] = types_with_keys(place.kind, value)
         self.form = Form(Cursor(blanks(ROOTS[world.name])), given, allowed)
 
     def tree(self, draft: Draft) -> Tree:
         """With the parts that its names stand for, and the values that AGENT does not write."""
         tree = self.start | draft.cursor.tree()
-        changes, of_fuselage = [], []
+        changes: list[tuple[TreePath, Any]] = []
+        of_fuselage = []
         for path, field, value, _ in slots(tree):
             if field in self.meanings and path not in self.form.given:
                 changes.append((path, self.meanings[field][value]))

@@ -62,7 +62,7 @@ def models_in(options: Mapping[str, Any]) -> dict[str, Any]:
 @click.option(
     "--count", type=click.IntRange(1, MOST_RAW_SAMPLES), default=1, metavar="N", help="How many designs."
 )
-@click.option("--raw", is_flag=True, help="AGENT's own samples, unranked and untuned.")
+@click.option("--raw", is_flag=True, help="AGENT's own samples, unchecked and untuned.")
 @model_options
 @common.json_option
 def generate(count: int, raw: bool, as_json: bool, **options: Any) -> None:

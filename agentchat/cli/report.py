@@ -96,10 +96,10 @@ def _report_figures(
 ) -> None:
     from agentchat.api.evaluating import Evaluator
     from agentchat.api.models import designer
-    from agentchat.worlds.aircraftverse.accuracy import accuracy
     from agentchat.machine import batches
     from agentchat.views.accuracy import accuracy_view, save_plots, tasks_view
     from agentchat.worlds import world_named
+    from agentchat.worlds.aircraftverse.accuracy import accuracy
 
     evaluator = Evaluator(engine, AIRCRAFTVERSE, model, fit)
     trees, results = [record.design for record in records], []

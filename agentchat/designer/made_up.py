@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from agentchat.agent.values import new_scale, part_kind
-from agentchat.design.conditions import Conditions, with_conditions
+from agentchat.design.conditions import STANDARD, Conditions, with_conditions
 from agentchat.design.fuselage import LAYOUTS, fitted_body
 from agentchat.design.grammar import BATTERY_COUNT, BODY, EXTRA_MASS, MOTOR_TYPE, REAL, Child, Number, Tree
 from agentchat.design.sampling import sample_value
@@ -15,6 +15,7 @@ from agentchat.designer import shaping
 from agentchat.designer.choices import by_likeness
 from agentchat.designer.examples import tuned_designs
 from agentchat.flight.world import Flight, World
+from agentchat.parts.records import Battery
 from agentchat.worlds.workshop import workshop_for
 
 FRAMES_A_CALL = 4  # about; each takes a while to set up
@@ -38,7 +39,8 @@ def tuned_flights(world: World, random: Random, count: int) -> list[Flight]:
 def _neighbour(flight: Flight, random: Random) -> Flight:
     """With a battery like its own, and a payload like its own."""
     world, battery = flight.world, flight.assembly.battery
-    alike = [other for other in by_likeness(world.catalogue, battery)[1:] if other.cells == battery.cells]
+    others = by_likeness(world.catalogue, battery)[1:]
+    alike = [other for other in others if isinstance(other, Battery) and other.cells == battery.cells]
     other = random.choice(alike[:NEAR_BATTERIES] or [battery])
     tree = shaping.with_parts(workshop_for(world), flight.tree, {"battery": other.name})
     payload_kg = round(flight.conditions.payload_kg * math.exp(random.uniform(-0.5, 0.3)), 3)
@@ -122,4 +124,6 @@ def random_conditions(mass_kg: float, random: Random) -> Conditions:
         "reserve": (0.2, round(random.uniform(0, 0.5), 2)),
         "returns_empty": (0.1, True),
     }
-    return Conditions(**{name: value for name, (chance, value) in drawn.items() if random.random() < chance})
+    return STANDARD.updated(
+        {name: value for name, (chance, value) in drawn.items() if random.random() < chance}
+    )

@@ -1,7 +1,7 @@
 """Designs for AGENT to learn from: the user's labelled ones, and new ones that the flight models label."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -59,7 +59,7 @@ def screener_samples(
 def _samples(
     data: str | Path | None,
     val: str | Path | None,
-    mix: dict[str, tuple[str, ...]],
+    mix: Mapping[str, Sequence[str]],
     conditions_chance: float,
     count: int,
     seed: int,

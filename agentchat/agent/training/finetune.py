@@ -17,7 +17,7 @@ from agentchat.agent.tasks import Curriculum, Lesson, Sample, lesson_of
 from agentchat.agent.training import bases, devices
 from agentchat.agent.training.card import Scores, model_card, scores_lines
 from agentchat.agent.training.learner import new_learner
-from agentchat.agent.training.recipes import COMPACT, Recipe, recipe_for
+from agentchat.agent.training.recipes import COMPACT, Recipe, recipe_for, suited_to_no_judge
 from agentchat.agent.training.run_folder import Job, RunFolder
 from agentchat.agent.training.trainer import Trainer
 from agentchat.design.conditions import STANDARD
@@ -39,13 +39,14 @@ MakeSamples = Callable[[Job, int], tuple[Iterable[Sample], Iterable[Sample]]]
 
 
 class Run:
+    info: storage.Info  # of the model, once the designs have been read
+
     def __init__(self, out: Path, say: Callable[[str], None], progress: Progress) -> None:
         self.accelerator = devices.new_accelerator()
         self.is_main = self.accelerator.is_main_process
         self.files = RunFolder(out)
         self.say = say if self.is_main else lambda _: None
         self.progress = progress if self.is_main else no_progress
-        self.schooling = storage.Schooling()
 
     def train(
         self, job: Job, make_samples: MakeSamples, resume: bool, overwrite: bool, checkpoint_every: int | None
@@ -62,23 +63,24 @@ class Run:
         catalogues = [world_named(name).catalogue for name in ([job.world] if job.world else WORLD_NAMES)]
         with self.accelerator.main_process_first():
             base = bases.load_base(str(job.base), catalogues)
-        recipe = recipe_for(job, isinstance(base.codec, CompactCodec))
+        is_compact = isinstance(base.codec, CompactCodec)
+        recipe = recipe_for(job, is_compact)
         if self.is_main:
             self._prepare_samples(job, recipe, make_samples, is_resumed)
         self.accelerator.wait_for_everyone()
 
         self.progress("Reading the designs", None)
-        lessons = (lesson for _, lesson in self._fitting("train", base.codec, recipe))
-        curriculum = Curriculum(
-            lessons,
-            base.codec.vocabulary,
-            recipe.mixes,
-            job.part_tasks is not False,
-            job.mask_tasks is not False,
+        lessons = [lesson for _, lesson in self._fitting("train", base.codec, recipe)]
+        gc.freeze()  # or each collection would walk all of them
+        if is_compact and job.base != COMPACT and not base.number_weights:
+            recipe = suited_to_no_judge(recipe, len(lessons))
+        vocabulary, tasks = base.codec.vocabulary, (job.part_tasks is not False, job.mask_tasks is not False)
+        curriculum = Curriculum(lessons, vocabulary, recipe.mixes, *tasks)
+        schooling = base.schooling.joined(curriculum.schooling())
+        self.info = storage.Info(
+            storage.FORMAT_VERSION, is_compact, recipe.reads_numbers, vocabulary, schooling
         )
-        gc.freeze()  # or each collection would walk all of the lessons
-        self.schooling = base.schooling.joined(curriculum.schooling())
-        trainer = Trainer(self.accelerator, new_learner(base), curriculum, recipe, job.seed or 0)
+        trainer = Trainer(self.accelerator, new_learner(base, recipe), curriculum, recipe, job.seed or 0)
         if is_resumed and self.files.weights.is_file():
             trainer.load_checkpoint(self.files.weights)
             self.say(f"Resuming from step {trainer.step:,}.")
@@ -142,14 +144,11 @@ class Run:
 
     def _validate(self, trainer: Trainer) -> Scores:
         self.progress("Validating", None)
-        codec = trainer.learner.codec
-        info = storage.Info(
-            storage.FORMAT_VERSION, isinstance(codec, CompactCodec), codec.vocabulary, self.schooling
-        )
+        codec, info = trainer.learner.codec, self.info
         agent = Agent(trainer.learner.network(), codec, info, beams=1)
         kind = "compact" if info.is_compact else "text" if trainer.device.type == "cpu" else "text on a GPU"
         held, scores = [sample for sample, _ in self._fitting("val", codec, trainer.recipe)], {}
-        for world in map(world_named, self.schooling.worlds):
+        for world in map(world_named, info.schooling.worlds):
             samples = [sample for sample in held if world_name(sample.design) == world.name]
             records = [
                 Labelled(sample.design, sample.figures, {})
@@ -167,10 +166,10 @@ class Run:
         with self.files.finishing() as folder:
             learner.save(folder)
             (folder / "README.md").write_text(
-                model_card(job, trainer, self.schooling, scores), encoding="utf-8"
+                model_card(job, trainer, self.info.schooling, scores), encoding="utf-8"
             )
-            training = {"command": job.command(), "validation": scores}
-            storage.write_info(folder, learner.codec, self.schooling, training)
+            training: dict[str, object] = {"command": job.command(), "validation": scores}
+            storage.write_info(folder, self.info, training)
         self.say(
             "\n".join(scores_lines(scores)) or "There were no designs to validate on; give some with --val."
         )

@@ -26,8 +26,12 @@ NUMBER_TOKENS = 3
 MATRIX_PLACES = (".block.", "numbers.hidden", "numbers.tokens")  # whose matrices Muon trains
 
 
-def new_learner(base: Base) -> "TextLearner | CompactLearner":
-    return CompactLearner(base) if isinstance(base.codec, CompactCodec) else TextLearner(base)
+def new_learner(base: Base, recipe: Recipe) -> "TextLearner | CompactLearner":
+    return (
+        CompactLearner(base, recipe.reads_numbers)
+        if isinstance(base.codec, CompactCodec)
+        else TextLearner(base)
+    )
 
 
 def _decoded(model: Any, piece: Piece, prompts: torch.Tensor, written: torch.Tensor) -> torch.Tensor:
@@ -80,21 +84,22 @@ class TextLearner(nn.Module):
 class CompactLearner(nn.Module):
     """Its embeddings are a table plus a linear map of the tokens' features, which `save` folds in."""
 
-    def __init__(self, base: Base) -> None:
+    def __init__(self, base: Base, reads_numbers: bool) -> None:
         super().__init__()
         self.model, self.codec, width = base.model, base.codec, base.model.config.d_model
         self.pad_id = base.model.config.pad_token_id
         self.register_buffer("features", token_features(base.codec.vocabulary), persistent=False)
         self.mapping = nn.Parameter(torch.zeros(self.features.shape[1], width))
-        self.numbers = Perceptron(NUMBER_TOKENS * width)
-        if base.number_weights:
+        self.numbers = Perceptron(NUMBER_TOKENS * width) if reads_numbers else None
+        if self.numbers and base.number_weights:
             self.numbers.load_state_dict(
                 {name: torch.from_numpy(w) for name, w in base.number_weights.items()}
             )
 
     def encode(self, example: Example) -> Encoded:
         """Padding ids keep the first places for the numbers' embeddings."""
-        prompt = [self.pad_id] * NUMBER_TOKENS + self.codec.prompt(example.command, example.prompt)
+        kept = [self.pad_id] * NUMBER_TOKENS if self.numbers else []
+        prompt = kept + self.codec.prompt(example.command, example.prompt)
         return Encoded(prompt, self.codec.encode(example.answer), example.numbers)
 
     def forward(self, piece: Piece) -> torch.Tensor:
@@ -102,9 +107,10 @@ class CompactLearner(nn.Module):
         prompts, written = (
             nn.functional.embedding(ids, embeddings) for ids in (piece.prompts, piece.written)
         )
-        from_numbers = self.numbers(piece.numbers).float()
-        is_for_numbers = (piece.prompts == self.pad_id) & (piece.prompt_owners != NOBODY)
-        prompts[is_for_numbers] = from_numbers.view(-1, embeddings.shape[1])
+        if self.numbers:
+            from_numbers = self.numbers(piece.numbers).float()
+            is_for_numbers = (piece.prompts == self.pad_id) & (piece.prompt_owners != NOBODY)
+            prompts[is_for_numbers] = from_numbers.view(-1, embeddings.shape[1])
         return piece.loss(_decoded(self.model, piece, prompts, written) @ embeddings.T)
 
     def _embeddings(self) -> torch.Tensor:
@@ -127,11 +133,14 @@ class CompactLearner(nn.Module):
     def network(self) -> Network:
         """As it will be once saved."""
         model = self._plain_model()
-        return CompactNetwork(model.config.to_dict(), _arrays(model), _arrays(self.numbers))
+        return CompactNetwork(
+            model.config.to_dict(), _arrays(model), _arrays(self.numbers) if self.numbers else {}
+        )
 
     def save(self, folder: Path) -> None:
         self._plain_model().save_pretrained(folder)
-        save_file(_arrays(self.numbers), folder / storage.NUMBERS_FILE)
+        if self.numbers:
+            save_file(_arrays(self.numbers), folder / storage.NUMBERS_FILE)
         _share_weight_files(folder)
 
     @torch.no_grad()

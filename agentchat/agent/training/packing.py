@@ -105,7 +105,7 @@ def _arrays(rows: list[_Row], prompt_width: int, answer_width: int, start_id: in
     prompts, prompt_owners = np.zeros((2, len(rows), prompt_width), np.int64)
     written, answers, answer_owners = np.zeros((3, len(rows), answer_width), np.int64)
     prompt_owners[:] = answer_owners[:] = NOBODY
-    numbers = []
+    numbers: list[np.ndarray] = []
     for index, row in enumerate(rows):
         prompt = answer = slice(0, 0)
         for example in row.examples:

@@ -21,6 +21,7 @@ class Recipe:
     mixes: Mixes
     checkpoint_every_s: float
     longest_design: int | None = None  # in tokens
+    reads_numbers: bool = False  # through a perceptron, which also judges designs
 
     def rate_factor(self, step: int) -> float:
         decayed = max(step / self.steps - (1 - self.decay_share), 0) / self.decay_share
@@ -40,7 +41,7 @@ PAPER_RECIPE = Recipe(
     checkpoint_every_s=1200,  # each is 2.7 GB for CodeT5+
     longest_design=512,
 )
-# A small model has no room to learn to write designs that fail, so it mostly judges them.
+# A small model has no room to learn to write designs that fail, so it mostly evaluates them.
 COMPACT_RECIPE = Recipe(
     steps=5_000,
     batch_size=256,
@@ -50,12 +51,20 @@ COMPACT_RECIPE = Recipe(
     decay_share=0.6,
     decays_linearly=True,
     mixes=Mixes(
-        failed=Mix(share=0.22, generate=0.2, evaluate=9, fill=0.2),
-        flying=Mix(share=0.23, generate=0.2, evaluate=9, fill=0.3),
-        exemplary=Mix(share=0.55, generate=9, evaluate=0.3, fill=1),
+        failed=Mix(share=0.1, generate=0.5, evaluate=9, fill=0.3),
+        flying=Mix(share=0.1, generate=0.5, evaluate=9, fill=0.5),
+        exemplary=Mix(share=0.8, generate=9, evaluate=0.3, fill=1),
     ),
     checkpoint_every_s=30,
+    reads_numbers=True,
 )
+MIXES_WITHOUT_JUDGE = Mixes(
+    failed=Mix(share=0.45, generate=0.3, evaluate=9, fill=0.3),
+    flying=Mix(share=0.4, generate=0.5, evaluate=9, fill=0.5),
+    exemplary=Mix(share=0.15, generate=9, evaluate=3, fill=1),
+)
+# Below either, a new judge would know less than the decoder of a trained model that has none.
+LEAST_FOR_A_JUDGE = {"designs": 20_000, "examples": 200_000}
 
 
 def recipe_for(job: Job, is_compact: bool) -> Recipe:
@@ -64,3 +73,11 @@ def recipe_for(job: Job, is_compact: bool) -> Recipe:
         recipe = replace(recipe, learning_rate=recipe.learning_rate / 4)
     given: dict[str, Any] = job.given()
     return replace(recipe, **{name: given[name] for name in given.keys() & vars(recipe).keys()})
+
+
+def suited_to_no_judge(recipe: Recipe, designs: int) -> Recipe:
+    """For a trained compact model that has no perceptron: only a large run gives it one."""
+    examples = recipe.steps * recipe.batch_size
+    if designs >= LEAST_FOR_A_JUDGE["designs"] and examples >= LEAST_FOR_A_JUDGE["examples"]:
+        return recipe
+    return replace(recipe, reads_numbers=False, mixes=MIXES_WITHOUT_JUDGE)

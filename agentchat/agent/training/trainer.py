@@ -95,7 +95,7 @@ class Trainer:
                 loss = learner(piece) * self.accelerator.num_processes / len(examples)
             loss.backward()
             total += loss.detach()
-        if isinstance(learner, CompactLearner):
+        if isinstance(learner, CompactLearner) and learner.numbers:
             lessons = random.choices(self.curriculum.lessons, k=JUDGED_AN_EXAMPLE * len(examples))
             with autocast:
                 loss = learner.numbers.judge_loss(lessons[mine])
