@@ -6,6 +6,7 @@ from pathlib import Path
 from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES, show
 from agentchat.design.grammar import AIRCRAFTVERSE, REAL
+from agentchat.exports.summary import chance
 from agentchat.flight.result import Result
 
 HEADLINE_FIGURES = (*FLIGHT_FIGURES, "mass_kg")
@@ -58,11 +59,6 @@ def fault(result: Result) -> str:
     if not result.flies:
         return short_verdict(result)
     return result.faults[0] if result.faults else ""
-
-
-def chance(result: Result) -> str:
-    """Rounded down, so that a doubtful design never reads as an even chance."""
-    return "under 1%" if result.p_flies < 0.01 else f"{int(100 * result.p_flies)}%"
 
 
 def ignored_note(ignored: list[str]) -> str:

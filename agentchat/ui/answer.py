@@ -31,13 +31,17 @@ class Answer:
         with shown_in(turn.units):
             outcomes = [_outcome(step, fit) for step in turn.steps]
         calls = [call_line(step) for step in turn.steps]
-        self._blocks: list[Block] = []
-        if any(step.shown for step in turn.steps):  # a card would push an error or a question out of view
-            self._blocks += [*calls, *endings(turn), *(block for outcome in outcomes for block in outcome)]
+        results = [block for outcome in outcomes for block in outcome]
+        self._blocks: list[Block]
+        if not any(step.shown for step in turn.steps):
+            steps = [
+                block for call, outcome in zip(calls, outcomes, strict=True) for block in (call, *outcome)
+            ]
+            self._blocks = [*steps, *endings(turn)]
+        elif turn.error or turn.ignored or turn.needs_answer:  # a card would push that out of view
+            self._blocks = [*calls, *endings(turn), *results]
         else:
-            for call, outcome in zip(calls, outcomes, strict=True):
-                self._blocks += [call, *outcome]
-            self._blocks += endings(turn)
+            self._blocks = [*calls, *results, *endings(turn)]
 
     def widgets(self) -> list[Widget]:
         widgets: list[Widget] = []

@@ -16,8 +16,8 @@ PASTED_KEYS = ("enter", "ctrl+j", "tab")  # that text holds, besides what prints
 PLACEHOLDER = "Describe a drone or your own build, paste a tree, or type / for commands"
 # Some terminals send a paste as plain keys. They come faster than anyone types, so an Enter waits a moment
 # to see whether it was only the end of a line.
-PASTE_GAP_S = 0.01
-ENTER_WAIT_S = 0.04
+PASTE_GAP_S = 0.03
+ENTER_WAIT_S = 0.06
 
 
 class Prompt(TextArea):

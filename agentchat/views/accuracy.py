@@ -6,8 +6,8 @@ from typing import Any
 
 from rich.console import Group, RenderableType
 
-from agentchat.chat.turn import Table
 from agentchat.chat.phrasing import figures
+from agentchat.chat.turn import Table
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES
 from agentchat.design.sources import Labelled
 from agentchat.errors import AgentchatError
@@ -42,9 +42,8 @@ def accuracy_view(scores: Mapping[str, Any]) -> RenderableType:
         if any(value is not None for value in values):
             rows.append([label, *("" if value is None else format(value, form) for value in values)])
         if published:
-            rows.append(
-                ["  the paper", *map("{:.3f}".format, published), *[""] * (len(COLUMNS) - len(published))]
-            )
+            blanks = [""] * (len(COLUMNS) - len(published))
+            rows.append(["  the paper", *(f"{value:.3f}" for value in published), *blanks])
     title = f"{scores['designs']:,} designs, of which {scores['flying']:,} fly"
     title += f" and {scores['faulty']:,} have a label that is a fault of the simulator's solver"
     note = (

@@ -13,6 +13,7 @@ from agentchat.views.canvas import DOTS_DOWN, Canvas
 from agentchat.views.text import inert, plain
 
 MAX_WIDTH = 90
+ROWS_PER_TICK = 2
 CURRENT_MARK = "◆"
 CURRENT_STYLE = f"bold {styles.CAUTION}"
 
@@ -55,10 +56,10 @@ def _bars(plot: Plot, width: int) -> Table:
 
 def _chart(plot: Plot, width: int) -> list[Text]:
     # Numbered points need the room between them more than they need the zero.
-    least_y, rows_per_tick = (min(plot.y), 3) if plot.names else (min(0, *plot.y), 2)
+    least_y = min(plot.y) if plot.names else min(0, *plot.y)
     x_ticks = ticks(min(plot.x), max(plot.x), max(width // 12, 2))
     y_ticks = ticks(least_y, max(plot.y), 5)
-    labels = {index * rows_per_tick: tick_label(tick) for index, tick in enumerate(reversed(y_ticks))}
+    labels = {index * ROWS_PER_TICK: tick_label(tick) for index, tick in enumerate(reversed(y_ticks))}
     margin, gaps = max(map(len, labels.values())) + 1, len(x_ticks) - 1
     columns_per_tick = max((width - margin - 2 - len(tick_label(x_ticks[-1]))) // gaps, 1)
     canvas = Canvas(columns_per_tick * gaps + 1, max(labels) + 1)
