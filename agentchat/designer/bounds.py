@@ -29,6 +29,13 @@ class Bound:
         low, high = self.window(figure)
         return low <= value <= high
 
+    def phrase(self, figure: str) -> str:
+        """With the figure's name."""
+        label = FIGURES[figure].label
+        if FIGURES[figure].is_yes_or_no:
+            return label if self.window(figure)[0] else f"no {label}"
+        return f"{label} {self.describe(figure)}"
+
     def describe(self, figure: str) -> str:
         if FIGURES[figure].is_yes_or_no:
             return show(figure, self.window(figure)[0])

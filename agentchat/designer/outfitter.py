@@ -22,12 +22,18 @@ ROOMY, TIGHT = 1.06, 1.015  # arms, over the shortest that keep the parts apart
 
 class Outfitter:
     def __init__(
-        self, workshop: Workshop, request: Request, tree: Tree, freedom: Freedom, may_shrink: bool
+        self,
+        workshop: Workshop,
+        request: Request,
+        tree: Tree,
+        freedom: Freedom,
+        may_shrink: bool,
+        margin: float = ROOMY,
     ) -> None:
         """Without `may_shrink`, arms keep their length unless something collides."""
         self.workshop, self.request, self.freedom, self.may_shrink = workshop, request, freedom, may_shrink
         self.catalogue, self.parts = workshop.world.catalogue, shaping.main_parts(tree)
-        self.margin = TIGHT if request.minds_size else ROOMY
+        self.margin = margin
         self.tree = shaping.cleared(workshop, tree, freedom, 1.0, 1.0) if may_shrink else tree
         self.arms = shaping.arms(self.tree, freedom)
         self._scales: dict[float, float] = {}  # of the arms, that last did for each propeller diameter

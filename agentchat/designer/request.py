@@ -201,9 +201,7 @@ class Request:
 
     def describe(self) -> list[str]:
         """One phrase for each thing asked."""
-        phrases = [
-            f"{FIGURES[figure].label} {bound.describe(figure)}" for figure, bound in self.require.items()
-        ]
+        phrases = [bound.phrase(figure) for figure, bound in self.require.items()]
         if self.layout:
             phrases.append(f"{self.layout} layout")
         if self.keeps_frame:

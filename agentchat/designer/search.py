@@ -13,7 +13,7 @@ from agentchat.design.tree import counts
 from agentchat.designer import shaping
 from agentchat.designer.candidate import Candidate
 from agentchat.designer.mutation import mutated
-from agentchat.designer.outfitter import ROOMY, Outfitter
+from agentchat.designer.outfitter import ROOMY, TIGHT, Outfitter
 from agentchat.designer.ranking import Ranking
 from agentchat.designer.request import Request
 from agentchat.designer.score import Score
@@ -76,13 +76,15 @@ class Search:
         racing: list[Tuner] = []
         proposed = self._proposed_frames(starts)
         for attempt, effort in enumerate(efforts or (FOR_A_GOAL if ranking.request.goals else USUAL)):
+            margin = TIGHT if attempt or ranking.request.minds_size else ROOMY
+            racing = [tuner for tuner in racing if tuner.outfitter.margin == margin]
             for tuner in racing:
                 tuner.redraw(thoroughly=True)
             standard = standard_starts(ranking, self.freedom, starts, effort.standard_frames)
             for tree, may_shrink in worth_tuning(ranking, self.freedom, [*standard, *proposed]):
                 if attempt == 0 and self._is_needless(tree, racing):
                     continue
-                tuner = self._tuner(tree, may_shrink)
+                tuner = self._tuner(tree, may_shrink, margin)
                 if tuner and tuner not in racing and self._race(tuner, may_skip=attempt == 0):
                     racing.append(tuner)
             racing.sort(key=lambda tuner: tuner.best or ())
@@ -133,23 +135,23 @@ class Search:
             return False
         return any(counts(tuner.outfitter.tree) == counts(tree) for tuner in racing)
 
-    def _tuner(self, tree: Tree, may_shrink: bool) -> Tuner | None:
+    def _tuner(self, tree: Tree, may_shrink: bool, margin: float) -> Tuner | None:
         """None for a frame that has no rotor to choose parts for."""
-        if (key := (shaping.skeleton(tree), may_shrink)) not in self._tuners:
+        if (key := (shaping.skeleton(tree), may_shrink, margin)) not in self._tuners:
             has_rotors = "motor" in shaping.main_parts(tree)
             if self.ranking.origin or not has_rotors:
                 self.check(tree)
                 self.check(
-                    shaping.cleared(self.workshop, tree, self.freedom, ROOMY, 1.0 if may_shrink else None)
+                    shaping.cleared(self.workshop, tree, self.freedom, margin, 1.0 if may_shrink else None)
                 )
             if has_rotors:
                 self._tuners[key] = Tuner(
-                    Outfitter(self.workshop, self.request, tree, self.freedom, may_shrink)
+                    Outfitter(self.workshop, self.request, tree, self.freedom, may_shrink, margin)
                 )
         return self._tuners.get(key)
 
     def _race(self, tuner: Tuner, may_skip: bool) -> bool:
-        tuner.aim(self.ranking, self.score)
+        tuner.aim(self.ranking, self.score, thoroughly=not may_skip)
         if may_skip and self.best and self.is_satisfied:
             figures = counts(tuner.outfitter.tree)
             hoped = tuner.expected_costs().min() + self.ranking.of_frame_figures(figures)

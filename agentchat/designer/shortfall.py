@@ -1,5 +1,6 @@
 """Saying why a request was not met, and what could be had instead."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -7,6 +8,8 @@ from typing import NamedTuple
 from agentchat.design.conditions import STANDARD, describe_condition
 from agentchat.design.figures import FIGURES, show
 from agentchat.design.grammar import REAL
+from agentchat.designer.bounds import Bound
+from agentchat.designer.candidate import Candidate
 from agentchat.designer.ranking import LIKELY, Ranking
 from agentchat.designer.request import Request
 from agentchat.designer.search import QUICK, Search
@@ -17,6 +20,7 @@ from agentchat.progress import Progress
 from agentchat.worlds.workshop import workshop_for
 
 MOST_OBSTACLES_TRIED = 6
+HALVINGS = 3
 
 
 class Obstacle(NamedTuple):
@@ -25,6 +29,7 @@ class Obstacle(NamedTuple):
     words: str
     rest: Request  # without it
     figure: str | None = None  # that it limits
+    condition: str | None = None  # that could be made easier by degrees
 
 
 def explain(
@@ -38,10 +43,8 @@ def explain(
 ) -> list[str]:
     notes = _given_up(request, result) if may_redesign else []
     if missed := request.unmet(result.scores):
-        asked = " and ".join(
-            f"{FIGURES[name].label} {request.require[name].describe(name)}" for name in missed
-        )
-        nearest = " and ".join(show(name, result.scores[name]) for name in missed)
+        asked = " and ".join(request.require[name].phrase(name) for name in missed)
+        nearest = " and ".join(_as_found(name, result.scores[name]) for name in missed)
         sentence = f"I could not meet {asked}: the nearest that I found has {nearest}."
         if not may_redesign:
             sentence += (
@@ -51,6 +54,10 @@ def explain(
             sentence += " " + _cause(world, request, missed, nearest, random, progress)
         notes.append(sentence)
     return notes + _caveats(world, request, result)
+
+
+def _as_found(figure: str, value: float) -> str:
+    return Bound(target=value).phrase(figure) if FIGURES[figure].is_yes_or_no else show(figure, value)
 
 
 def _given_up(request: Request, result: Result) -> list[str]:
@@ -115,15 +122,36 @@ def _cause(
     fewest = min(frame.figures["propellers"] for frame in workshop.frames())
     if "propellers" in missed and request.require["propellers"].window("propellers")[1] < fewest:
         return f"Fewer than {fewest} rotors cannot hold roll, pitch and yaw at once."
-    for words, rest, figure in _obstacles(request, missed)[:MOST_OBSTACLES_TRIED]:
+
+    def solved(rest: Request) -> Candidate | None:
         search = Search(workshop, rest, random, progress)
-        other = search.run(Ranking(workshop, rest), [], QUICK)
-        if search.is_satisfied:
+        found = search.run(Ranking(workshop, rest), [], QUICK)
+        return found if search.is_satisfied else None
+
+    for words, rest, figure, condition in _obstacles(request, missed)[:MOST_OBSTACLES_TRIED]:
+        if other := solved(rest):
+            if condition and (value := _most_borne(request, rest, condition, solved)):
+                easier = describe_condition(condition, value)
+                return f"The {words} stands in the way: with {easier}, the rest can be had."
             price = f", with {FIGURES[figure].label} {show(figure, other.figure(figure))}" if figure else ""
             return f"The {words} stands in the way: without it, the rest can be had{price}."
     return (
-        f"The known parts stand in the way, whichever one other demand is dropped; ask for {nearest} instead."
+        f"What stands in the way is that requirement itself, with the known parts; ask for {nearest} instead."
     )
+
+
+def _most_borne(
+    request: Request, rest: Request, name: str, solved: Callable[[Request], object]
+) -> float | None:
+    """About the hardest value of a condition, short of the one asked, at which all can be met."""
+    easy, hard, found = getattr(STANDARD, name), getattr(request.conditions, name), None
+    for _ in range(HALVINGS):
+        middle = float(f"{(easy + hard) / 2:.2g}")
+        if solved(rest.in_conditions(rest.conditions.updated({name: middle}))):
+            easy = found = middle
+        else:
+            hard = middle
+    return found
 
 
 def _obstacles(request: Request, missed: list[str]) -> list[Obstacle]:
@@ -147,5 +175,11 @@ def _obstacles(request: Request, missed: list[str]) -> list[Obstacle]:
         if name != "returns_empty":
             conditions = replace(request.conditions, **{name: getattr(STANDARD, name)})
             words = describe_condition(name, value).replace(" ", " of ", 1)
-            found.append(Obstacle(words, plain.in_conditions(conditions)))
+            found.append(
+                Obstacle(
+                    words,
+                    plain.in_conditions(conditions),
+                    condition=None if name == "temperature_c" else name,
+                )
+            )
     return found

@@ -19,13 +19,14 @@ from agentchat.worlds.workshop import Estimate
 
 SAMPLE = 12_000
 BEST_OF_SAMPLE = 25
-RANGE_SLACK = 1.1
+USUAL_SLACK, GOAL_SLACK = 1.1, 3.0  # an extreme is rare, and so may lie far from the sample's best
 LONGLIST = 6000
 SHORTLIST = 800
 CHECKS_A_ROUND = 3
 BLUR = 0.02
 WIDE_BLUR = 0.4
 STRAIN_COST = 400.0
+FORGIVEN_STRAIN = 0.06  # times the blur, since the estimate may err either way
 MOST_SURPRISE = 1.0  # the most cost that one design's unforeseen drawbacks lay on those like it
 LENGTH_SCALE = 1.4  # in natural logs of the traits
 NOISE = 0.02
@@ -39,13 +40,13 @@ class Tuner:
         self._longlist = np.zeros(0, int)
         self._listed_for: Ranking | None = None
 
-    def aim(self, ranking: Ranking, score: Callable[[Candidate], Score]) -> None:
+    def aim(self, ranking: Ranking, score: Callable[[Candidate], Score], thoroughly: bool) -> None:
         """Start on a ranking. What earlier ones have taught stays."""
         self.ranking, self._score, self.rounds = ranking, score, 0
         self._names = [name for name in ranking.figures if name in self.outfitter.estimate.FIGURES]
         self._lessons: dict[int, tuple[list[float], float]] = {}
         if self._listed_for is None or self._listed_for.request != ranking.request:
-            self.draw_longlist({})
+            self._draw_longlist({}, GOAL_SLACK if thoroughly or ranking.request.goals else USUAL_SLACK)
         self._draw_shortlist({})
 
     @property
@@ -81,10 +82,10 @@ class Tuner:
                 zip(self._rough, np.exp(np.median(self._errors()[-12:, :-1], axis=0)).tolist(), strict=True)
             )
             if thoroughly:
-                self.draw_longlist(factors)
+                self._draw_longlist(factors, GOAL_SLACK)
             self._draw_shortlist(factors)
 
-    def draw_longlist(self, factors: Mapping[str, float]) -> None:
+    def _draw_longlist(self, factors: Mapping[str, float], slack: float) -> None:
         """A sample shows in what range of the cheap figures the best lie, and only that range is ranked."""
         whole = self.outfitter.estimate
         is_near = np.ones(len(whole), bool)
@@ -93,7 +94,7 @@ class Tuner:
             best = _least(self._wide_costs(sample, factors), BEST_OF_SAMPLE)
             for name in whole.CHEAP:
                 values, of_best = getattr(whole, name), getattr(sample, name)[best]
-                is_near &= (values >= of_best.min() / RANGE_SLACK) & (values <= of_best.max() * RANGE_SLACK)
+                is_near &= (values >= of_best.min() / slack) & (values <= of_best.max() * slack)
             if origin := self.ranking.origin:  # what keeps two of its parts is worth a look wherever it lies
                 is_near |= self.outfitter.is_like(origin)
         indices = np.flatnonzero(is_near)
@@ -126,11 +127,12 @@ class Tuner:
             + self.ranking.preference_weight * estimate.oddness
         )
 
-    def _costs(self, rough: Mapping[str, Any], factors: Mapping[str, Any], blur: float | None) -> Any:
+    def _costs(self, rough: Mapping[str, Any], factors: Mapping[str, Any], blur: float) -> Any:
         values = {name: value * factors[name] for name, value in rough.items()} if factors else rough
         figures = {name: values[name] for name in self._names}
         loads = {name: value for name, value in values.items() if name not in figures}
-        return self.ranking.of_figures(figures, blur) + STRAIN_COST * self.ranking.strain(figures, loads)
+        strain = np.maximum(self.ranking.strain(figures, loads) - FORGIVEN_STRAIN * blur, 0)
+        return self.ranking.of_figures(figures, blur) + STRAIN_COST * strain
 
     def _errors(self) -> np.ndarray:
         """A row for each one tried: the log of true over rough for each of `_rough`, then the surprise."""
