@@ -32,6 +32,7 @@ WRITTEN = {
     "train-router": ("adapter.safetensors",),
     "train-screener": ("screener.safetensors",),
 }
+SAVE_CHECKPOINTS = ("train-router",)
 # Version 0.1 kept no record. Its folders are known by a file, and words near its start.
 OLD_SIGNS = {
     "finetune": {"agent.json": b'"format_version": 1, "training"', "checkpoint/job.json": b'"part_tasks"'},
@@ -132,15 +133,15 @@ class OutFolder:
 def replacing(out: Path, command: str, overwrite: bool) -> Iterator[Path]:
     """An empty folder to write a model's files in. They move into `out` if the block ends well.
 
-    Otherwise the old model stays, and whatever was written stays in that folder.
+    Otherwise the old model stays, and of the new one only checkpoints do.
     """
     folder = OutFolder(out, command)
     folder.check(overwrite)
     try:
         yield folder.start()
     except BaseException:
-        if folder.unfinished.is_dir() and not _names_in(folder.unfinished):
-            folder.unfinished.rmdir()
+        if command not in SAVE_CHECKPOINTS or not _names_in(folder.unfinished):
+            shutil.rmtree(folder.unfinished, ignore_errors=True)
         if _names_in(out) == [RECORD_FILE]:
             (out / RECORD_FILE).unlink()
         raise

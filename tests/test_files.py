@@ -92,8 +92,9 @@ def test_the_old_model_stays_until_the_new_one_is_finished(tmp_path):
     assert (tmp_path / UNFINISHED / "adapter.safetensors").read_text() == "half trained"
 
 
-def test_a_run_that_wrote_nothing_does_not_claim_its_folder(tmp_path):
-    with pytest.raises(KeyboardInterrupt), replacing(tmp_path, "fit-real", overwrite=False):
+def test_a_fit_that_failed_does_not_claim_its_folder(tmp_path):
+    with pytest.raises(KeyboardInterrupt), replacing(tmp_path, "fit-flight", overwrite=False) as folder:
+        (folder / "constants.json").write_text("{}")
         raise KeyboardInterrupt
     assert list(tmp_path.iterdir()) == []
 

@@ -1,5 +1,6 @@
 """The `agentchat` command: the chat, and the door to every other command."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -35,11 +36,13 @@ class Commands(click.Group):
         return getattr(importlib.import_module(f"agentchat.cli.{name}"), name)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Python's collector takes a fifth of the time to import torch, and a third of a short command at exit.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         allow_any_encoding()
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> None:
-        gc.set_threshold(100_000)  # collecting every 700 objects takes a fifth of the time to import torch
         try:
             super().invoke(ctx)
             sys.stdout.flush()
