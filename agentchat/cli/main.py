@@ -36,7 +36,7 @@ class Commands(click.Group):
         return getattr(importlib.import_module(f"agentchat.cli.{name}"), name)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        # Python's collector takes a fifth of the time to import torch, and a third of a short command at exit.
+        # Collecting garbage takes a fifth of the time to import torch, and a third of a short command.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
         allow_any_encoding()
