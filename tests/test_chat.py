@@ -79,11 +79,13 @@ def test_a_message_that_wants_nothing_gets_a_short_reply(message, ask):
     assert turn["tool"] == "help" and len(turn["reply"]) < 80 and not turn["tables"]
 
 
-def test_a_question_is_kept_until_it_is_answered(run):
-    outcome = run("ask", "--json", "I want a drone for 3 kg")
+def test_a_question_is_kept_until_it_is_answered(run, tree_file):
+    outcome = run("ask", "--json", "--design", tree_file, "sweep")
     assert outcome.status == 1 and outcome.lines[0]["needs_answer"] and not outcome.lines[0]["results"]
-    outcome = run("--resume", "ask", "--json", "the payload")
-    assert outcome.status == 0 and outcome.lines[0]["results"][0]["payload_kg"] == 3
+    outcome = run("--resume", "ask", "--json", "payload")
+    assert outcome.status == 0 and outcome.lines[0]["arguments"] == {"over": "payload"}
+    assert run("ask", "--design", tree_file, "sweep", "payload").status == 0
+    assert run("ask", "--design", tree_file, "sweep", "/help").status == 1
 
 
 def test_a_dry_run_reads_later_messages_as_if_the_earlier_had_run(run, home):

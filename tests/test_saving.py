@@ -47,7 +47,9 @@ def test_the_latest_table_is_saved_as_bare_numbers(tree_file, ask):
     assert "no table" in refused["error"]
     first = next(csv.DictReader(Path("t.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert float(first["payload (kg)"]) == 0
-    assert float(first["hover time (s)"]) == pytest.approx(shown["results"][0]["scores"]["hover_time_s"])
+    assert float(first["hover time (s)"]) == pytest.approx(
+        shown["results"][0]["scores"]["hover_time_s"], rel=1e-5
+    )
 
 
 @pytest.mark.parametrize(

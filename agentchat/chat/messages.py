@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from agentchat.calls import Call
 from agentchat.chat import slash
 from agentchat.chat.conversation import Conversation
-from agentchat.chat.tree_paths import TreePathWord, find_tree_paths, without_paths
+from agentchat.chat.tree_paths import STAND_IN, TreePathWord, find_tree_paths, without_paths
 from agentchat.chat.turn import Turn
 from agentchat.design.grammar import Tree
 from agentchat.design.reading import cut_trees
@@ -45,8 +45,7 @@ class MessageReader:
         """Also notes the reading in the turn."""
         trees, words = cut_trees(turn.message)
         question = Question.from_json(asked) if asked else None
-        paths = find_tree_paths(words)
-        sources = self._paths_to_read(words, paths, has_design or bool(trees), question, progress)
+        sources = self._paths_to_read(words, find_tree_paths(words), progress)
         trees += [read_one(path.file, allow_masks=True) for path in sources]
         words = _without(words, sources)
         reading = self._read_words(words, has_design or bool(trees), question, progress)
@@ -63,23 +62,24 @@ class MessageReader:
             return Contents(trees, [])
         return Contents(trees, turn.calls)
 
-    def _paths_to_read(
-        self,
-        words: str,
-        paths: list[TreePathWord],
-        has_design: bool,
-        asked: Question | None,
-        progress: Progress,
-    ) -> list[TreePathWord]:
+    def _paths_to_read(self, words: str, paths: list[TreePathWord], progress: Progress) -> list[TreePathWord]:
         """Every path names a tree to read, unless the message saves to it."""
         sure = [path for path in paths if path.is_surely_read]
-        if len(sure) == len(paths):
-            return paths
         if slash.is_command(words):
             return [path for path in paths if path in sure or slash.command_at(words, path.start) != "save"]
-        reading = self._read_words(_without(words, sure), has_design or bool(sure), asked, progress)
-        saved_to = [call.arguments.get("path", "") for call in reading.calls if call.tool == "save_design"]
-        return [path for path in paths if path in sure or not any(path.typed in text for text in saved_to)]
+
+        def saves(text: str) -> list[str]:
+            calls = self._read_words(text, True, None, progress).calls
+            return [call.arguments.get("path", "") for call in calls if call.tool == "save_design"]
+
+        # A file's name looks like a save in itself, so the message must still ask for one without it.
+        for path in paths:
+            if path not in sure:
+                with_it = saves(_without(words, sure))
+                is_named = any(path.typed in text for text in with_it)
+                if not is_named or len(saves(_without(words, sure, gone=path))) < len(with_it):
+                    sure.append(path)
+        return sorted(sure)
 
     def _read_words(
         self, words: str, has_design: bool, asked: Question | None, progress: Progress
@@ -104,5 +104,6 @@ def units_for(message: str, conversation: Conversation) -> str:
     return "imperial" if is_imperial else "metric"
 
 
-def _without(words: str, paths: list[TreePathWord]) -> str:
-    return without_paths(words, paths, "" if slash.is_command(words) else "this design") if paths else words
+def _without(words: str, read: list[TreePathWord], gone: TreePathWord | None = None) -> str:
+    stand_ins = dict.fromkeys(read, "" if slash.is_command(words) else STAND_IN)
+    return without_paths(words, (stand_ins | {gone: ""}) if gone else stand_ins)

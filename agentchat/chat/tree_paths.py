@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from agentchat.design.sources import TREE_FILES
@@ -9,8 +10,11 @@ from agentchat.design.sources import TREE_FILES
 # Quoted, or with spaces escaped, as terminals write a file that is dropped on them.
 PATH_WORD = re.compile(r"""(?<!\S)(?:"([^"\n]+)"|'([^'\n]+)'|`([^`\n]+)`|((?:\\ |\S)+))""")
 TREE_SUFFIX = re.compile(r"\.jsonl?(\.gz)?$", re.I)
-# What follows the first path of "save a.json as b.json", or of "/save a.json b.stl".
-DESTINATION_FOLLOWS = re.compile(r"\s+(?:(?:as|to|into)\s|\S+\.(?:json|stl|csv|html?)\b)", re.I)
+# What follows the first path of "save a.json as b.json" or "/save a.json b.stl", and of "save a.json as a mesh".
+OTHER_FILE = re.compile(r"\s+(?:(?:as|to|into)\s+)?\S+\.(?:json|stl|csv|html?)\b", re.I)
+OTHER_FORM = re.compile(r"\s+(?:as|to|into)\s", re.I)
+SAVING = re.compile(r"\b(?:sav|export|writ|stor)", re.I)
+STAND_IN = "this design"  # what the router reads in place of a path
 
 
 class TreePathWord(NamedTuple):
@@ -22,7 +26,7 @@ class TreePathWord(NamedTuple):
 
 
 def find_tree_paths(message: str) -> list[TreePathWord]:
-    """The paths in a message that could hold a tree."""
+    """The paths in a message that could hold a tree. A new file after a word of saving cannot."""
     whole = message.strip()
     if _names_tree(whole) and os.path.exists(whole):  # a bare path may hold spaces
         return [TreePathWord(0, len(message), whole, whole, is_surely_read=True)]
@@ -33,15 +37,17 @@ def find_tree_paths(message: str) -> list[TreePathWord]:
         file = expanded(typed.replace("\\ ", " ").removeprefix("@"))
         if _names_tree(file):
             end = match.end() - (len(word) - len(typed)) if word == match[0] else match.end()
-            is_source = os.path.exists(file) and bool(DESTINATION_FOLLOWS.match(message, end))
-            found.append(TreePathWord(match.start(), end, typed, file, is_source))
+            exists = os.path.exists(file)
+            is_read = bool(OTHER_FILE.match(message, end) or (exists and OTHER_FORM.match(message, end)))
+            if exists or is_read or not SAVING.search(message, 0, match.start()):
+                found.append(TreePathWord(match.start(), end, typed, file, is_read))
     return found
 
 
-def without_paths(message: str, paths: list[TreePathWord], stand_in: str) -> str:
-    for path in sorted(paths, reverse=True):
-        message = message[: path.start] + stand_in + message[path.end :]
-    return "" if message.strip() == stand_in else message
+def without_paths(message: str, stand_ins: Mapping[TreePathWord, str]) -> str:
+    for path in sorted(stand_ins, reverse=True):
+        message = message[: path.start] + stand_ins[path] + message[path.end :]
+    return "" if stand_ins and message.strip() == STAND_IN else message
 
 
 def expanded(path: str) -> str:
