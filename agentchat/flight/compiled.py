@@ -68,7 +68,7 @@ def _ingredients(value: Any, seen: set[Any]) -> Any:
 
 def helper(function: Function) -> Function:
     """Let kernels call a function. Called from Python, it stays plain Python."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 class Layout:

@@ -22,8 +22,9 @@ from agentchat.flight.vectors import DOWN, FORWARD, ORIGIN, Vector, cross, dot, 
 GRAVITY_MPS2 = 9.8
 AXES = 6  # accelerations along x, y and z, then in roll, pitch and yaw
 
-# A world's helper for a rotor's two loads. It takes the rotor, the world's own table, u, w and the setting.
-RotorLoads = Callable[[Record, Any, float, float, float], tuple[float, float]]
+# A world's helper that sets every rotor's `loads` at its `trial` setting. It takes the effectors, the world's
+# own table, u and w. With all the rotors at once, it can work in short loops, which a CPU overlaps better.
+RotorLoads = Callable[[Records, Any, float, float], None]
 
 BODY, ROTOR, SURFACE = 0, 1, 2
 # Each world lays out these, and then what its rotors need.
@@ -55,6 +56,7 @@ EFFECTOR_FIELDS = dict(  # noqa: C408
     trial=1,
     free=1,
     loads=2,  # at the trial setting
+    set_loads=2,  # at `setting`
     slope=AXES,
     # At the best trim found so far.
     best=1,
@@ -82,18 +84,15 @@ def _wing_loads(wing: Record, u_mps: float, w_mps: float, setting: float) -> tup
 
 
 @helper
-def loads(
-    effector: Record, rotor_loads: RotorLoads, table: Any, u_mps: float, w_mps: float, setting: float
-) -> tuple[float, float]:
-    """`u_mps` and `w_mps` are the aircraft's speeds along its own x and z."""
-    if effector.kind == ROTOR:
-        return rotor_loads(effector, table, u_mps, w_mps, setting)
-    if effector.kind == SURFACE:
-        return _wing_loads(effector, u_mps, w_mps, setting)
-    return (
-        -0.5 * effector.density * effector.drag_area_m2[0] * u_mps * abs(u_mps),
-        -0.5 * effector.density * effector.drag_area_m2[1] * w_mps * abs(w_mps),
-    )
+def find_loads(effectors: Records, rotor_loads: RotorLoads, table: Any, u_mps: float, w_mps: float) -> None:
+    """At the trial settings. `u_mps` and `w_mps` are the aircraft's speeds along its own x and z."""
+    body = effectors[0]
+    body.loads[0] = -0.5 * body.density * body.drag_area_m2[0] * u_mps * abs(u_mps)
+    body.loads[1] = -0.5 * body.density * body.drag_area_m2[1] * w_mps * abs(w_mps)
+    rotor_loads(effectors, table, u_mps, w_mps)
+    for wing in effectors:
+        if wing.kind == SURFACE:
+            wing.loads[0], wing.loads[1] = _wing_loads(wing, u_mps, w_mps, wing.trial)
 
 
 Matrix = tuple[Vector, Vector, Vector]

@@ -8,7 +8,8 @@ import math
 from typing import Any
 
 from agentchat.flight.compiled import Floats, Layout, Record, Records, helper
-from agentchat.flight.forces import AXES, BODY, GRAVITY_MPS2, ROTOR, SURFACE, RotorLoads, loads
+from agentchat.flight.forces import AXES, BODY, GRAVITY_MPS2, ROTOR, SURFACE, RotorLoads, find_loads
+from agentchat.flight.sixes import Six, diagonal, dot, moved, plus, plus_outer, read, scaled, solved, write
 
 TOLERANCE = 0.01  # m/s² or rad/s²: anything smaller is steady
 MAX_STEPS = 40
@@ -31,30 +32,23 @@ TRIM = Layout(
     highest_setting=1,
     restarts=1,  # how many first guesses failed before this one
 )
-# The solver's scratch. `system` is a symmetric matrix, stored by rows.
-WORK = Layout(now=AXES, tried=AXES, pull=AXES, system=AXES * AXES)
 
 
 @helper
-def _accelerate(
-    effectors: Records, rotor_loads: RotorLoads, table: Any, speed_mps: float, out: Floats
-) -> float:
-    """The accelerations at the trial settings. Returns the sum of their squares."""
+def _response(effector: Record, first: float, second: float) -> Six:
+    """The accelerations that an effector's two loads cause."""
+    return moved(scaled(read(effector.per_first), first), read(effector.per_second), second)
+
+
+@helper
+def _accelerate(effectors: Records, rotor_loads: RotorLoads, table: Any, speed_mps: float) -> Six:
+    """The accelerations at the trial settings."""
     sine, cosine = math.sin(effectors[0].trial), math.cos(effectors[0].trial)
-    for axis in range(AXES):
-        out[axis] = 0.0
-    out[0], out[2] = -GRAVITY_MPS2 * sine, GRAVITY_MPS2 * cosine
+    total = (-GRAVITY_MPS2 * sine, 0.0, GRAVITY_MPS2 * cosine, 0.0, 0.0, 0.0)
+    find_loads(effectors, rotor_loads, table, speed_mps * cosine, speed_mps * sine)
     for effector in effectors:
-        first, second = loads(
-            effector, rotor_loads, table, speed_mps * cosine, speed_mps * sine, effector.trial
-        )
-        effector.loads[0], effector.loads[1] = first, second
-        for axis in range(AXES):
-            out[axis] += first * effector.per_first[axis] + second * effector.per_second[axis]
-    cost = 0.0
-    for axis in range(AXES):
-        cost += out[axis] * out[axis]
-    return cost
+        total = plus(total, _response(effector, effector.loads[0], effector.loads[1]))
+    return total
 
 
 @helper
@@ -63,72 +57,58 @@ def _bounds(effector: Record) -> tuple[float, float]:
 
 
 @helper
-def _find_slopes(
-    effectors: Records, rotor_loads: RotorLoads, table: Any, speed_mps: float, work: Record
-) -> None:
-    """How the accelerations change with each setting. `_accelerate` was last called at these settings."""
-    body = effectors[0]
+def _accept(effectors: Records) -> None:
+    for effector in effectors:
+        effector.setting = effector.trial
+        effector.set_loads[0], effector.set_loads[1] = effector.loads[0], effector.loads[1]
+
+
+@helper
+def _nudge(effector: Record) -> float:
+    return NUDGE if effector.setting < 0.5 else -NUDGE
+
+
+@helper
+def _find_slopes(effectors: Records, rotor_loads: RotorLoads, table: Any, speed_mps: float, now: Six) -> None:
+    """How the accelerations change with each setting."""
+    body, others = effectors[0], effectors[1:]
+    for effector in others:
+        effector.trial = effector.setting + _nudge(effector)
     u_mps, w_mps = speed_mps * math.cos(body.setting), speed_mps * math.sin(body.setting)
-    for index in range(1, len(effectors)):
-        effector = effectors[index]
-        nudge = NUDGE if effector.setting < 0.5 else -NUDGE
-        first, second = loads(effector, rotor_loads, table, u_mps, w_mps, effector.setting + nudge)
-        first, second = (first - effector.loads[0]) / nudge, (second - effector.loads[1]) / nudge
-        for axis in range(AXES):
-            effector.slope[axis] = first * effector.per_first[axis] + second * effector.per_second[axis]
+    find_loads(effectors, rotor_loads, table, u_mps, w_mps)
+    for effector in others:
+        first = (effector.loads[0] - effector.set_loads[0]) / _nudge(effector)
+        second = (effector.loads[1] - effector.set_loads[1]) / _nudge(effector)
+        write(effector.slope, _response(effector, first, second))
+        effector.trial = effector.setting
     body.trial = body.setting + NUDGE
-    _accelerate(effectors, rotor_loads, table, speed_mps, work.tried)
+    nudged = _accelerate(effectors, rotor_loads, table, speed_mps)
     for axis in range(AXES):
-        body.slope[axis] = (work.tried[axis] - work.now[axis]) / NUDGE
+        body.slope[axis] = (nudged[axis] - now[axis]) / NUDGE
 
 
 @helper
-def _solve_system(system: Floats, vector: Floats) -> None:
-    """Gaussian elimination in place. The system is positive definite, so it needs no pivoting."""
-    for pivot in range(AXES):
-        system[pivot * AXES + pivot] = 1 / max(system[pivot * AXES + pivot], 1e-12)
-        for row in range(pivot + 1, AXES):
-            factor = system[pivot * AXES + row] * system[pivot * AXES + pivot]
-            vector[row] -= factor * vector[pivot]
-            for column in range(row, AXES):
-                system[row * AXES + column] -= factor * system[pivot * AXES + column]
-    for row in range(AXES - 1, -1, -1):
-        for column in range(row + 1, AXES):
-            vector[row] -= system[row * AXES + column] * vector[column]
-        vector[row] *= system[row * AXES + row]
-
-
-@helper
-def _propose(effectors: Records, work: Record, damping: float) -> None:
+def _propose(effectors: Records, now: Six, damping: float) -> None:
     """Set the trial settings. The one that oversteps its bound most is held there, and the rest try again."""
     for effector in effectors:
         low, high = _bounds(effector)
-        uphill = 0.0
-        for axis in range(AXES):
-            uphill += effector.slope[axis] * work.now[axis]
+        uphill = dot(read(effector.slope), now, 0.0)
         effector.trial = effector.setting
         effector.free = (effector.setting > low or uphill < 0) and (effector.setting < high or uphill > 0)
     for _ in range(4):
-        for row in range(AXES):
-            work.pull[row] = work.now[row]
-            for column in range(AXES):
-                work.system[row * AXES + column] = damping if row == column else 0.0
+        system, pull = diagonal(damping), now
         for effector in effectors:
-            for row in range(AXES):
-                if effector.free:
-                    for column in range(AXES):
-                        work.system[row * AXES + column] += effector.slope[row] * effector.slope[column]
-                else:
-                    work.pull[row] += effector.slope[row] * (effector.trial - effector.setting)
-        _solve_system(work.system, work.pull)
+            slope = read(effector.slope)
+            if effector.free:
+                system = plus_outer(system, slope, slope)
+            else:
+                pull = moved(pull, slope, effector.trial - effector.setting)
+        downhill = scaled(solved(system, pull), -1.0)
         worst, held = 0.0, -1
-        for index in range(len(effectors)):
-            effector = effectors[index]
+        for index, effector in enumerate(effectors):
             if effector.free:
                 low, high = _bounds(effector)
-                wanted = effector.setting
-                for axis in range(AXES):
-                    wanted -= effector.slope[axis] * work.pull[axis]
+                wanted = dot(read(effector.slope), downhill, effector.setting)
                 effector.trial = min(max(wanted, low), high)
                 if abs(wanted - effector.trial) > worst:
                     worst, held = abs(wanted - effector.trial), index
@@ -138,45 +118,42 @@ def _propose(effectors: Records, work: Record, damping: float) -> None:
 
 
 @helper
-def _settle(effectors: Records, rotor_loads: RotorLoads, table: Any, speed_mps: float, work: Record) -> float:
-    """Improve the settings until the accelerations are gone or stop falling. Returns their squared sum."""
-    for effector in effectors:
-        effector.trial = effector.setting
-    cost = _accelerate(effectors, rotor_loads, table, speed_mps, work.now)
-    caution, stale, slow_steps = 0.01, True, 0
+def _settle(effectors: Records, rotor_loads: RotorLoads, table: Any, speed_mps: float) -> Six:
+    """Improve on the trial settings until the accelerations vanish or stop falling. Gives what is left."""
+    now = _accelerate(effectors, rotor_loads, table, speed_mps)
+    _accept(effectors)
+    cost = dot(now, now, 0.0)
+    caution, has_moved, slow_steps = 0.01, True, 0
     for _ in range(MAX_STEPS):
         if cost < (TOLERANCE / 100) ** 2 or slow_steps >= 2:
             break
-        if stale:
-            _find_slopes(effectors, rotor_loads, table, speed_mps, work)
-        _propose(effectors, work, caution * cost + 1e-8)
-        tried = _accelerate(effectors, rotor_loads, table, speed_mps, work.tried)
-        stale = tried < cost
+        if has_moved:
+            _find_slopes(effectors, rotor_loads, table, speed_mps, now)
+        _propose(effectors, now, caution * cost + 1e-8)
+        tried = _accelerate(effectors, rotor_loads, table, speed_mps)
+        tried_cost = dot(tried, tried, 0.0)
+        has_moved = tried_cost < cost
         # Only a near miss is worth polishing: it may yet get inside the tolerance.
         worthwhile = 0.3 if cost < TOLERANCE**2 else 0.003 if cost < (10 * TOLERANCE) ** 2 else 0.02
-        slow_steps = slow_steps + 1 if abs(cost - tried) < worthwhile * cost else 0
-        caution = caution / 4 if stale else caution * 10
-        if stale:
-            cost = tried
-            for axis in range(AXES):
-                work.now[axis] = work.tried[axis]
-            for effector in effectors:
-                effector.setting = effector.trial
-    return cost
+        slow_steps = slow_steps + 1 if abs(cost - tried_cost) < worthwhile * cost else 0
+        caution = caution / 4 if has_moved else caution * 10
+        if has_moved:
+            now, cost = tried, tried_cost
+            _accept(effectors)
+    return now
 
 
 @helper
-def _record(effectors: Records, rotor_loads: RotorLoads, table: Any, work: Record, trim: Record) -> None:
-    pitch = trim.pitch_rad = effectors[0].setting
-    u_mps, w_mps = trim.speed_mps * math.cos(pitch), trim.speed_mps * math.sin(pitch)
+def _record(effectors: Records, left_over: Six, trim: Record) -> None:
+    trim.pitch_rad = effectors[0].setting
     trim.residual = trim.wing_load = 0.0
     trim.lowest_setting, trim.highest_setting = 1.0, 0.0
-    for axis in range(AXES):
-        trim.left_over[axis] = work.now[axis]
-        trim.residual = max(trim.residual, abs(work.now[axis]) / TOLERANCE)
+    write(trim.left_over, left_over)
+    for acceleration in left_over:
+        trim.residual = max(trim.residual, abs(acceleration) / TOLERANCE)
     for effector in effectors:
         effector.best = effector.setting
-        first, second = loads(effector, rotor_loads, table, u_mps, w_mps, effector.setting)
+        first, second = effector.set_loads[0], effector.set_loads[1]
         if effector.kind == SURFACE:
             trim.wing_load = max(trim.wing_load, math.hypot(first, second) / effector.max_load_n)
         elif effector.kind == ROTOR:
@@ -187,7 +164,7 @@ def _record(effectors: Records, rotor_loads: RotorLoads, table: Any, work: Recor
 
 @helper
 def trim_row(
-    effectors: Records, rotor_loads: RotorLoads, table: Any, trims: Records, row: int, work: Record
+    effectors: Records, rotor_loads: RotorLoads, table: Any, trims: Records, row: int
 ) -> None:
     """Trim at the speed of one row, starting from the row before, or else afresh."""
     trim, lowest = trims[row], math.inf
@@ -197,12 +174,13 @@ def trim_row(
         for effector in effectors:
             neutral = FIRST_SETTING if effector.kind == ROTOR else 0.5
             if effector.kind == BODY:
-                effector.setting = effector.best if attempt < 0 else FIRST_PITCHES_RAD[attempt]
+                effector.trial = effector.best if attempt < 0 else FIRST_PITCHES_RAD[attempt]
             else:
-                effector.setting = effector.best if attempt < 0 else neutral
-        cost = _settle(effectors, rotor_loads, table, trim.speed_mps, work)
+                effector.trial = effector.best if attempt < 0 else neutral
+        left_over = _settle(effectors, rotor_loads, table, trim.speed_mps)
+        cost = dot(left_over, left_over, 0.0)
         if cost < 0.999 * lowest:
             lowest, trim.restarts = cost, max(attempt, 0)
-            _record(effectors, rotor_loads, table, work, trim)
+            _record(effectors, left_over, trim)
         if trim.residual < 1:
             break

@@ -13,7 +13,7 @@ from agentchat.flight.assembly import Assembly
 from agentchat.flight.compiled import Records, kernel
 from agentchat.flight.forces import BODY, ROTOR, SURFACE, weigh
 from agentchat.flight.placement import Wing
-from agentchat.flight.trim import TRIM, WORK
+from agentchat.flight.trim import TRIM
 from agentchat.parts.catalogue import AIRFOILS
 from agentchat.parts.records import Motor, Propeller
 from agentchat.worlds.aircraftverse.constants import Constants
@@ -127,7 +127,6 @@ class Aircraft:
         self.curves = load_curves(folder).grid
         # A second battery adds no capacity in the simulator.
         self.charge_as = USABLE_CHARGE * assembly.battery.capacity_mah * 3.6
-        self._scratch = WORK.zeros(1)
         self._rotor_rows = []
         latest, row = None, b""
         for rotor in assembly.rotors:
@@ -148,7 +147,7 @@ class Aircraft:
 
     def trimmed(self, effectors: Records) -> Hover:
         trims = TRIM.zeros(1)
-        trim_each(effectors, self.curves, trims, self._scratch)
+        trim_each(effectors, self.curves, trims)
         return Hover(trims[0], effectors)
 
     def hover(self, pieces: Records | None = None) -> Hover:
@@ -162,7 +161,7 @@ class Aircraft:
         wings = [_wing_row(wing, self.density, constants) for wing in self.assembly.wings]
         effectors, trims = EFFECTOR.join([body, *self._rotor_rows, *wings]), TRIM.join([_UNTRIMMED_SPEEDS])
         weigh(effectors, self.assembly.pieces)
-        trim_each(effectors, self.curves, trims, self._scratch)
+        trim_each(effectors, self.curves, trims)
         return trims
 
     def flight_time_s(self, current_a: float) -> float:

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from agentchat.design.conditions import SEA_LEVEL_DENSITY
 from agentchat.flight.compiled import Floats, Layout, Record, Records, helper, kernel
 from agentchat.flight.forces import EFFECTOR_FIELDS, ROTOR
@@ -11,6 +13,7 @@ from agentchat.worlds.aircraftverse.propellers import ADVANCE_STEPS, CP, CT, RPM
 TOP_SPEED_MPS = 50  # the simulator looks no further
 CEILING_STEP_MPS = 5
 CONTROLLER_EFFICIENCY = 0.95
+ONE = np.uint64(1)
 
 EFFECTOR = Layout(
     **EFFECTOR_FIELDS,
@@ -25,6 +28,7 @@ EFFECTOR = Layout(
     max_current_a=1,  # the lower of its current and power limits
     battery_v=1,
     ceiling_rps=TOP_SPEED_MPS // CEILING_STEP_MPS + 2,  # its speed at setting 1, by airspeed along its axis
+    inflow_mps=1,floor2=1,range2=1,row=1,column=1,
     # At the latest trim, with the motor's own `current_a`.
     rps=1,
     torque_nm=1,
@@ -36,17 +40,26 @@ EFFECTOR = Layout(
 @helper
 def propeller_loads(rotor: Record, curves: Floats, inflow_mps: float, rps: float) -> tuple[float, float]:
     """Thrust in N and torque in N·m."""
-    column = inflow_mps / (rps * rotor.diameter_m * rotor.advance_step + 1e-12)
+    row, column = _table_place(rotor, inflow_mps, rps)
+    return _look_up(rotor, curves, row, column, rps)
+
+
+@helper
+def _table_place(rotor: Record, inflow_mps: float, rps: float) -> tuple[float, float]:
+    row = min(rotor.first_row + max(0.0, rps * 60 / RPM_STEP - 1), rotor.last_row - 1e-9)
+    return row, inflow_mps / (rps * rotor.diameter_m * rotor.advance_step + 1e-12)
+
+
+@helper
+def _look_up(rotor: Record, curves: Floats, row: float, column: float, rps: float) -> tuple[float, float]:
     if column >= ADVANCE_STEPS + 1:
         return 0.0, 0.0
-    row = rotor.first_row + max(0.0, rps * 60 / RPM_STEP - 1)
-    row = min(row, rotor.last_row - 1e-9)
-    i, j = int(row), int(column)
-    faster, onward = row - i, column - j
+    i, j = np.uint64(int(row)), np.uint64(int(column))  # unsigned, so that Numba checks for no minus sign
+    faster, onward = row - int(row), column - int(column)
     ct = cp = 0.0
-    for step, weight in enumerate((1 - faster, faster)):
-        ct += weight * (curves[i + step, j, CT] * (1 - onward) + curves[i + step, j + 1, CT] * onward)
-        cp += weight * (curves[i + step, j, CP] * (1 - onward) + curves[i + step, j + 1, CP] * onward)
+    for at, weight in ((i, 1 - faster), (i + ONE, faster)):
+        ct += weight * (curves[at, j, CT] * (1 - onward) + curves[at, j + ONE, CT] * onward)
+        cp += weight * (curves[at, j, CP] * (1 - onward) + curves[at, j + ONE, CP] * onward)
     force = rotor.density * (rps * rotor.diameter_m * rotor.diameter_m) ** 2
     return ct * force, cp * force * rotor.diameter_m / (2 * math.pi)
 
@@ -77,31 +90,34 @@ def find_ceilings(rotors: Records, curves: Floats, overload: float) -> None:
 
 
 @helper
-def rotor_speed(rotor: Record, u_mps: float, w_mps: float, setting: float) -> tuple[float, float]:
-    """Inflow and revolutions a second. Thrust is close to linear in the setting, which suits the solver."""
-    inflow = max(0.0, u_mps * rotor.axis[0] + w_mps * rotor.axis[2])
-    step = int(inflow / CEILING_STEP_MPS)
-    low, high = rotor.ceiling_rps[step], rotor.ceiling_rps[step + 1]
-    ceiling = low + (high - low) * (inflow / CEILING_STEP_MPS - step)
-    floor = min(ceiling, inflow / (rotor.diameter_m * rotor.advance_step * ADVANCE_STEPS))
-    return inflow, math.sqrt(floor * floor + setting * (ceiling * ceiling - floor * floor))
-
-
-@helper
-def _rotor_loads(
-    rotor: Record, curves: Floats, u_mps: float, w_mps: float, setting: float
-) -> tuple[float, float]:
-    inflow, rps = rotor_speed(rotor, u_mps, w_mps, setting)
-    return propeller_loads(rotor, curves, inflow, rps)
+def _rotor_loads(effectors: Records, curves: Floats, u_mps: float, w_mps: float) -> None:
+    """Thrust is close to linear in the setting, which suits the solver."""
+    for rotor in effectors:
+        if rotor.kind == ROTOR:
+            inflow = max(0.0, u_mps * rotor.axis[0] + w_mps * rotor.axis[2])
+            if True:
+                step = int(inflow / CEILING_STEP_MPS)
+                low, high = rotor.ceiling_rps[step], rotor.ceiling_rps[step + 1]
+                ceiling = low + (high - low) * (inflow / CEILING_STEP_MPS - step)
+                floor = min(ceiling, inflow / (rotor.diameter_m * rotor.advance_step * ADVANCE_STEPS))
+                rotor.inflow_mps, rotor.floor2, rotor.range2 = inflow, floor * floor, ceiling * ceiling - floor * floor
+    for rotor in effectors:
+        if rotor.kind == ROTOR:
+            rotor.rps = math.sqrt(rotor.floor2 + rotor.trial * rotor.range2)
+            rotor.row, rotor.column = _table_place(rotor, rotor.inflow_mps, rotor.rps)
+    for rotor in effectors:
+        if rotor.kind == ROTOR:
+            rotor.loads[0], rotor.loads[1] = _look_up(rotor, curves, rotor.row, rotor.column, rotor.rps)
 
 
 @helper
 def _record_draw(effectors: Records, curves: Floats, trim: Record) -> None:
-    u_mps, w_mps = trim.speed_mps * math.cos(trim.pitch_rad), trim.speed_mps * math.sin(trim.pitch_rad)
     for rotor in effectors:
-        if rotor.kind == ROTOR:
-            inflow, rotor.rps = rotor_speed(rotor, u_mps, w_mps, rotor.best)
-            rotor.torque_nm = propeller_loads(rotor, curves, inflow, rotor.rps)[1]
+        rotor.trial = rotor.best
+    u_mps, w_mps = trim.speed_mps * math.cos(trim.pitch_rad), trim.speed_mps * math.sin(trim.pitch_rad)
+    _rotor_loads(effectors, curves, u_mps, w_mps)
+    for rotor in effectors:
+        rotor.torque_nm = rotor.loads[1]
     add_up_draw(effectors, trim)
 
 
@@ -128,7 +144,9 @@ def add_up_draw(effectors: Records, trim: Record) -> None:
 
 
 @kernel
-def trim_each(effectors: Records, curves: Floats, trims: Records, scratch: Records) -> None:
+def trim_each(effectors: Records, curves: Floats, trims: Records) -> None:
+    for rotor in effectors:
+        rotor.inflow_mps = -1.0
     for row in range(len(trims)):
-        trim_row(effectors, _rotor_loads, curves, trims, row, scratch[0])
+        trim_row(effectors, _rotor_loads, curves, trims, row)
         _record_draw(effectors, curves, trims[row])

@@ -12,7 +12,7 @@ from agentchat.flight.assembly import Assembly
 from agentchat.flight.compiled import Floats, Records
 from agentchat.flight.forces import BODY, GRAVITY_MPS2, ROTOR, SURFACE, weigh
 from agentchat.flight.placement import Rotor, Wing
-from agentchat.flight.trim import TRIM, WORK
+from agentchat.flight.trim import TRIM
 from agentchat.parts.catalogue import AIRFOILS
 from agentchat.worlds.real import trims
 from agentchat.worlds.real.drive import Drive, drive_for
@@ -89,7 +89,6 @@ class Aircraft:
                 )
             ]
         )[0]
-        self._work = WORK.zeros(1)[0]
         body = EFFECTOR.pack(kind=BODY, density=conditions.density)
         self._effectors = EFFECTOR.join([body, *map(self._row, self.lifters)])
         if self.is_tricopter:  # its tail motor tilts to hold the heading
@@ -126,7 +125,7 @@ class Aircraft:
     @cached_property
     def _hovering(self) -> tuple[Any, float, Records]:
         effectors, hover, times_s = self._effectors.copy(), TRIM.zeros(1), np.zeros(1)
-        trims.trim_speeds(effectors, self._supply, self.assembly.mass_kg, hover, times_s, self._work)
+        trims.trim_speeds(effectors, self._supply, self.assembly.mass_kg, hover, times_s)
         return hover[0], float(times_s[0]), effectors
 
     @property
@@ -159,7 +158,7 @@ class Aircraft:
 
     def survives_motor_out(self) -> bool:
         return len(self.lifters) > 4 and trims.survives_each_loss(
-            self._effectors.copy(), TRIM.zeros(1), self._work
+            self._effectors.copy(), TRIM.zeros(1)
         )
 
     @cached_property
@@ -174,7 +173,7 @@ class Aircraft:
         effectors[0]["position_mm"] = self.assembly.centre_of_mass_mm
         weigh(effectors, self.assembly.pieces)
         rows, times_s = _rows(SPEEDS_MPS)
-        count = trims.trim_speeds(effectors, self._supply, self.assembly.mass_kg, rows, times_s, self._work)
+        count = trims.trim_speeds(effectors, self._supply, self.assembly.mass_kg, rows, times_s)
         return self._within_reach(rows[:count], times_s[:count])
 
     @cached_property

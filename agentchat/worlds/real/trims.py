@@ -32,10 +32,11 @@ DISC_CD = 0.02  # blades flap back in edgewise flow
 
 
 @helper
-def _rotor_loads(
-    rotor: Record, table: float, u_mps: float, w_mps: float, setting: float
-) -> tuple[float, float]:
-    return setting * rotor.most_thrust_n, setting * rotor.most_thrust_n * rotor.nm_per_n
+def _rotor_loads(effectors: Records, table: float, u_mps: float, w_mps: float) -> None:
+    for rotor in effectors:
+        if rotor.kind == ROTOR:
+            thrust_n = rotor.trial * rotor.most_thrust_n
+            rotor.loads[0], rotor.loads[1] = thrust_n, thrust_n * rotor.nm_per_n
 
 
 @kernel
@@ -106,7 +107,7 @@ def _set_ceilings(effectors: Records, factor: float) -> None:
 
 @kernel
 def trim_speeds(
-    effectors: Records, supply: Record, mass_kg: float, trims: Records, times_s: Floats, work: Record
+    effectors: Records, supply: Record, mass_kg: float, trims: Records, times_s: Floats
 ) -> int:
     """Trims at each row's speed in turn. Gives how many it filled, stopping after one out of reach."""
     lift_n = 1e-9
@@ -114,7 +115,7 @@ def trim_speeds(
         lift_n += rotor.full_thrust_n * rotor.useful_share
     _set_ceilings(effectors, SOLVER_THRUST_TO_WEIGHT * mass_kg * GRAVITY_MPS2 / lift_n)
     for row in range(len(trims)):
-        trim_row(effectors, _rotor_loads, 0.0, trims, row, work)
+        trim_row(effectors, _rotor_loads, 0.0, trims, row)
         times_s[row] = _draw(effectors, supply, trims[row], 1.0)
         if not _is_in_reach(trims[row], times_s[row]):
             return row + 1
@@ -134,12 +135,12 @@ def most_weight(effectors: Records, supply: Record, hover: Record, by_thrust: fl
 
 
 @kernel
-def survives_each_loss(effectors: Records, trims: Records, work: Record) -> bool:
+def survives_each_loss(effectors: Records, trims: Records) -> bool:
     for lost in effectors:
         if lost.kind == ROTOR:
             _set_ceilings(effectors, 1 - MOTOR_OUT_SPARE)
             lost.most_thrust_n = 0.0
-            trim_row(effectors, _rotor_loads, 0.0, trims, 0, work)
+            trim_row(effectors, _rotor_loads, 0.0, trims, 0)
             if trims[0].residual >= 1:
                 return False
     return True
