@@ -2,31 +2,26 @@
 
 import itertools
 import math
-from collections import Counter
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from agentchat.flight.compiled import Records
+from agentchat.flight.naming import PLACES, Names, place_of
 from agentchat.flight.overlap import mark_overlaps
 from agentchat.flight.pieces import (
     BATTERY,
     FRAME,
-    FUSELAGE,
-    HUB,
     KINDS,
     PIECE,
     PROPELLER,
-    SENSOR,
     place,
     widest_extent_mm,
 )
 from agentchat.flight.placement import Placement, Rotor
 from agentchat.flight.result import Collision
 from agentchat.parts.records import Battery
-
-OFF_CENTRE_MM = 15.0  # nearer than this to a centre plane, a part is on neither side of it
 
 
 class PlacedPart(NamedTuple):
@@ -73,90 +68,67 @@ class Assembly:
         return max(itertools.starmap(math.dist, itertools.combinations(places, 2)), default=0.0)
 
     @cached_property
-    def _main_pieces(self) -> Records:
-        return self.pieces[self.pieces["mass_kg"] > 0]
+    def names(self) -> Names:
+        return Names(self.placement.parts, self.pieces)
 
-    @cached_property
-    def names(self) -> list[str]:
-        """Each part in words, front and left as seen in flight. Parts that share a name are numbered."""
-        names = []
-        for part, (x, y, _) in zip(
-            self.placement.parts, self._main_pieces["centre_mm"].tolist(), strict=True
-        ):
-            if part.kind == SENSOR:
-                names.append(part.model)
-            elif part.kind >= FUSELAGE:
-                names.append(KINDS[part.kind])
-            else:
-                names.append(_side_words(x, y) + KINDS[part.kind])
-        if self.placement.parts[0].kind == HUB:
-            names[0] = f"main {KINDS[HUB]}"
-        totals, seen = Counter(names), dict.fromkeys(names, 0)
-        for index, name in enumerate(names):
-            if totals[name] > 1:
-                seen[name] += 1
-                names[index] = f"{name} {seen[name]}"
-        return names
+    def _main_piece(self, part: int) -> Any:
+        return self.pieces[self.pieces["part"].searchsorted(part)]
 
     @cached_property
     def parts(self) -> list[PlacedPart]:
-        main = self._main_pieces
-        return [
-            PlacedPart(KINDS[part.kind], name, part.model, mass_kg, tuple(centre_mm))
-            for part, name, mass_kg, centre_mm in zip(
-                self.placement.parts,
-                self.names,
-                main["mass_kg"].tolist(),
-                main["balance_mm"].tolist(),
-                strict=True,
-            )
-        ]
+        placed = []
+        for index, part in enumerate(self.placement.parts):
+            piece = self._main_piece(index)
+            mass_kg, centre_mm = float(piece["mass_kg"]), tuple(piece["balance_mm"].tolist())
+            placed.append(PlacedPart(KINDS[part.kind], self.names[index], part.model, mass_kg, centre_mm))
+        return placed
 
     def rotor_name(self, rotor: Rotor) -> str:
         """As "front left", or "front left, lower"."""
-        x_mm, y_mm, _ = rotor.position_mm
-        words = _side_words(x_mm, y_mm).strip()
+        words = PLACES[place_of(*rotor.position_mm[:2])].strip()
         return f"{words}, {rotor.side}" if rotor.side in ("upper", "lower") else words
 
     @cached_property
     def battery_count(self) -> int:
-        return sum(part.kind == BATTERY for part in self.placement.parts)
+        return [part.kind for part in self.placement.parts].count(BATTERY)
 
     @cached_property
     def part_counts(self) -> dict[str, list[tuple[Any, int]]]:
         """For each kind of catalogue part, those used and how many. A pusher's are of kinds of their own."""
-        counted: dict[str, dict[str, tuple[Any, int]]] = {}
-        for rotor in self.rotors:
-            kinds = ("pusher_motor", "pusher_propeller") if rotor.side == "pusher" else ("motor", "propeller")
-            for kind, part in zip(kinds, (rotor.motor, rotor.propeller), strict=True):
-                by_name = counted.setdefault(kind, {})
-                by_name[part.name] = part, by_name.get(part.name, (part, 0))[1] + 1
-        found = {kind: list(by_name.values()) for kind, by_name in counted.items()}
+        found = {}
+        lifters = [rotor for rotor in self.rotors if rotor.side != "pusher"]
+        pushers = [rotor for rotor in self.rotors if rotor.side == "pusher"]
+        for prefix, rotors in (("", lifters), ("pusher_", pushers)):
+            if rotors:
+                found[f"{prefix}motor"] = _counted([rotor.motor for rotor in rotors])
+                found[f"{prefix}propeller"] = _counted([rotor.propeller for rotor in rotors])
         return found | {"battery": [(self.battery, self.battery_count)]}
 
     @cached_property
     def collisions(self) -> list[Collision]:
         """Every pair of parts whose solids overlap, as AircraftVerse counts them."""
-        names, parts = self.names, self.placement.parts
-        overlaps = np.zeros((len(parts), len(parts)), np.bool_)
+        count = len(self.placement.parts)
+        overlaps = np.zeros((count, count), np.bool_)
         mark_overlaps(self.pieces, self.placement.floor_z_mm, overlaps)
         built_in = []
         for first, second, cause, own_mounting in self.placement.clashes:
             overlaps[first, second] = False
-            built_in.append(Collision(first, second, names[first], names[second], own_mounting, cause))
-        pairs = zip(*(indices.tolist() for indices in overlaps.nonzero()), strict=True)
-        return [Collision(first, second, names[first], names[second]) for first, second in pairs] + built_in
+            built_in.append(
+                Collision(first, second, self.names[first], self.names[second], own_mounting, cause)
+            )
+        pairs = (divmod(index, count) for index in overlaps.ravel().nonzero()[0].tolist())
+        return [Collision(a, b, self.names[a], self.names[b]) for a, b in pairs] + built_in
 
     def disc_overlap_mm(self, collision: Collision) -> float | None:
         """How much farther apart two colliding propellers would have to be. None for other pairs."""
-        first, second = self._main_pieces[collision.first], self._main_pieces[collision.second]
-        if first["kind"] != PROPELLER or second["kind"] != PROPELLER:
+        parts = self.placement.parts
+        if parts[collision.first].kind != PROPELLER or parts[collision.second].kind != PROPELLER:
             return None
-        apart_mm = math.dist(first["centre_mm"], second["centre_mm"])
+        first, second = self._main_piece(collision.first), self._main_piece(collision.second)
+        apart_mm = math.dist(first["centre_mm"].tolist(), second["centre_mm"].tolist())
         return float(first["radii_mm"][0] + second["radii_mm"][0] - apart_mm)
 
 
-def _side_words(x_mm: float, y_mm: float) -> str:
-    lengthwise = "front " if x_mm > OFF_CENTRE_MM else "rear " if x_mm < -OFF_CENTRE_MM else ""
-    sideways = "right " if y_mm > OFF_CENTRE_MM else "left " if y_mm < -OFF_CENTRE_MM else ""
-    return lengthwise + sideways or "centre "
+def _counted(parts: list[Any]) -> list[tuple[Any, int]]:
+    names = [part.name for part in parts]
+    return [(part, names.count(name)) for name, part in dict(zip(names, parts, strict=True)).items()]

@@ -4,9 +4,11 @@ Kernels allocate nothing: Python hands them every array. That lets Numba drop it
 makes them both faster to run and faster to compile.
 """
 
+import itertools
+import struct
 import zlib
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, wraps
 from pickle import UnpicklingError
@@ -76,19 +78,25 @@ class Layout:
 
     def __init__(self, **widths: int) -> None:
         self.dtype = np.dtype([(name, "f8", () if n == 1 else (n,)) for name, n in widths.items()])
-        self._starts = dict(zip(widths, np.cumsum([0, *widths.values()]).tolist(), strict=False))
+        self._widths = widths
+        self._starts = dict(zip(widths, itertools.accumulate(widths.values(), initial=0), strict=False))
         self._blank = array("d", bytes(self.dtype.itemsize))
 
-    def pack(self, **values: float | Sequence[float]) -> bytes:
+    def pack(self, **values: Any) -> bytes:
         """One row, zero where no value is given. Joining bytes is far cheaper than joining record arrays."""
-        row = self._blank[:]
+        row, starts, widths = self._blank[:], self._starts, self._widths
         for name, value in values.items():
-            start = self._starts[name]
-            if isinstance(value, int | float):
-                row[start] = value
+            if widths[name] == 1:
+                row[starts[name]] = value
             else:
-                row[start : start + len(value)] = array("d", value)
+                row[starts[name] : starts[name] + widths[name]] = array("d", value)
         return row.tobytes()
+
+    def packer(self, *names: str) -> Callable[..., bytes]:
+        """A quicker `pack`, which takes the floats of these fields one by one."""
+        assert list(names) == [name for name in self._widths if name in names], "in the record's order"
+        codes = [f"{width}d" if name in names else f"{8 * width}x" for name, width in self._widths.items()]
+        return struct.Struct("".join(codes)).pack
 
     def join(self, rows: Iterable[bytes]) -> Records:
         return np.frombuffer(bytearray().join(rows), self.dtype)

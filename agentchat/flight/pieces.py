@@ -103,6 +103,14 @@ def place(pieces: Records, frames: Records) -> None:
         start += int(frame.pieces)
 
 
+@helper
+def _reach_mm(piece: Record, direction: Vector, least_mm: float) -> float:
+    """How far the piece reaches along a level direction, or `least_mm` if that is more."""
+    x, y, _ = direction
+    box_mm = max(x * piece.low_mm[0], x * piece.high_mm[0]) + max(y * piece.low_mm[1], y * piece.high_mm[1])
+    return max(least_mm, dot(farthest_point(piece, direction), direction)) if box_mm > least_mm else least_mm
+
+
 @kernel
 def widest_extent_mm(pieces: Records) -> float:
     """The largest horizontal extent, in steps of 5 degrees, which is exact to 0.1%."""
@@ -113,7 +121,6 @@ def widest_extent_mm(pieces: Records) -> float:
         front = back = 0.0
         for piece in pieces:
             if piece.solid and piece.mass_kg > 0 and piece.kind >= MOTOR:  # the frame lies within the rest
-                front = max(front, dot(farthest_point(piece, ahead), ahead))
-                back = max(back, dot(farthest_point(piece, behind), behind))
+                front, back = _reach_mm(piece, ahead, front), _reach_mm(piece, behind, back)
         widest = max(widest, front + back)
     return widest

@@ -1,6 +1,5 @@
 """A design's components, each with its place. Millimetres; +x is forward, +y right and +z down."""
 
-import struct
 from typing import NamedTuple
 
 from agentchat.design.grammar import Tree
@@ -9,7 +8,7 @@ from agentchat.flight.pieces import FRAME
 from agentchat.flight.vectors import Vector
 from agentchat.parts.records import Motor, Propeller
 
-_pack_frame = struct.Struct(f"{FRAME.dtype.itemsize // 8}d").pack
+_pack_frame = FRAME.packer("pieces", "first_part", "mount", "origin_mm", "x_axis", "z_axis")
 
 
 class Rotor(NamedTuple):

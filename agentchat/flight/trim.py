@@ -7,7 +7,7 @@ has more rotors than it needs, they share the work evenly.
 import math
 from typing import Any
 
-from agentchat.flight.compiled import Floats, Layout, Record, Records, helper
+from agentchat.flight.compiled import Layout, Record, Records, helper
 from agentchat.flight.forces import AXES, BODY, GRAVITY_MPS2, ROTOR, SURFACE, RotorLoads, find_loads
 from agentchat.flight.sixes import Six, diagonal, dot, moved, plus, plus_outer, read, scaled, solved, write
 
@@ -163,9 +163,7 @@ def _record(effectors: Records, left_over: Six, trim: Record) -> None:
 
 
 @helper
-def trim_row(
-    effectors: Records, rotor_loads: RotorLoads, table: Any, trims: Records, row: int
-) -> None:
+def trim_row(effectors: Records, rotor_loads: RotorLoads, table: Any, trims: Records, row: int) -> None:
     """Trim at the speed of one row, starting from the row before, or else afresh."""
     trim, lowest = trims[row], math.inf
     # Attempt -1 carries on from the speed before. Starting afresh at every speed would take too long.

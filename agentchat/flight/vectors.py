@@ -55,4 +55,5 @@ def cross(a: Vector, b: Vector) -> Vector:
 def turned(a: Vector, towards: Vector, angle_deg: float) -> Vector:
     """Turn a unit vector towards another that is at right angles to it."""
     angle = math.radians(angle_deg)
-    return moved(scaled(a, math.cos(angle)), towards, math.sin(angle))
+    cos, sin = math.cos(angle), math.sin(angle)
+    return (a[0] * cos + towards[0] * sin, a[1] * cos + towards[1] * sin, a[2] * cos + towards[2] * sin)

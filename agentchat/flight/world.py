@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -27,6 +28,7 @@ class World(ABC):
     """A flight model: its parts, its fitted constants, and its rules."""
 
     name: ClassVar[str]
+    stages: ClassVar[tuple[str, ...]]  # the slower values that its flights keep, in the order they are needed
     catalogue: Catalogue
     folder: Path  # of its fitted constants
 
@@ -39,6 +41,14 @@ class World(ABC):
 
     def evaluate(self, tree: Tree, conditions: Conditions | None = None) -> Result:
         return self.fly(tree, conditions).result()
+
+    def evaluate_all(self, trees: Iterable[Tree], conditions: Conditions | None = None) -> list[Result]:
+        """Quicker than one by one: each stage's code and tables stay in the CPU's cache for all the trees."""
+        flights = [self.fly(tree, conditions) for tree in trees]
+        for stage in self.stages:
+            for flight in flights:
+                attrgetter(stage)(flight)
+        return [flight.result() for flight in flights]
 
     def fly(self, tree: Tree, conditions: Conditions | None = None) -> "Flight":
         """By default, in the conditions that the tree was designed for."""

@@ -19,6 +19,7 @@ from agentchat.parts.records import Motor, Propeller
 from agentchat.worlds.aircraftverse.constants import Constants
 from agentchat.worlds.aircraftverse.drag import drag_sums
 from agentchat.worlds.aircraftverse.forces import (
+    CEILING_STEPS,
     EFFECTOR,
     TOP_SPEED_MPS,
     find_ceilings,
@@ -59,7 +60,7 @@ def _rotor_row(
         battery_v=battery_v,
     )
     rotors = EFFECTOR.join([row])
-    find_ceilings(rotors, curves.grid, overload)
+    find_ceilings(rotors[0], curves.grid, overload, CEILING_STEPS if overload == 1 else 1)
     return rotors.tobytes()[_mounting.size :]
 
 
@@ -118,7 +119,7 @@ class Hover(NamedTuple):
 
 
 class Aircraft:
-    """`overload` lets the motors draw that many times their limits, to show what a design would need."""
+    """`overload` lets the motors draw that many times their limits, to show what a hover would need."""
 
     def __init__(
         self, assembly: Assembly, folder: Path, density: float = SEA_LEVEL_DENSITY, overload: float = 1.0

@@ -12,8 +12,9 @@ from agentchat.worlds.aircraftverse.propellers import ADVANCE_STEPS, CP, CT, RPM
 
 TOP_SPEED_MPS = 50  # the simulator looks no further
 CEILING_STEP_MPS = 5
+CEILING_STEPS = TOP_SPEED_MPS // CEILING_STEP_MPS + 2
 CONTROLLER_EFFICIENCY = 0.95
-ONE = np.uint64(1)
+ONE = np.uint64(1)  # an unsigned index spares Numba its check for one counted from the end
 
 EFFECTOR = Layout(
     **EFFECTOR_FIELDS,
@@ -27,8 +28,12 @@ EFFECTOR = Layout(
     idle_current_a=1,
     max_current_a=1,  # the lower of its current and power limits
     battery_v=1,
-    ceiling_rps=TOP_SPEED_MPS // CEILING_STEP_MPS + 2,  # its speed at setting 1, by airspeed along its axis
-    inflow_mps=1,floor2=1,range2=1,row=1,column=1,
+    ceiling_rps=CEILING_STEPS,  # its speed at setting 1, by airspeed along its axis
+    # On the way to its loads.
+    inflow_mps=1,
+    rps_squared=1,
+    row=1,
+    column=1,
     # At the latest trim, with the motor's own `current_a`.
     rps=1,
     torque_nm=1,
@@ -54,7 +59,7 @@ def _table_place(rotor: Record, inflow_mps: float, rps: float) -> tuple[float, f
 def _look_up(rotor: Record, curves: Floats, row: float, column: float, rps: float) -> tuple[float, float]:
     if column >= ADVANCE_STEPS + 1:
         return 0.0, 0.0
-    i, j = np.uint64(int(row)), np.uint64(int(column))  # unsigned, so that Numba checks for no minus sign
+    i, j = np.uint64(int(row)), np.uint64(int(column))
     faster, onward = row - int(row), column - int(column)
     ct = cp = 0.0
     for at, weight in ((i, 1 - faster), (i + ONE, faster)):
@@ -72,21 +77,20 @@ def motor_draw(rotor: Record, rps: float, torque_nm: float) -> tuple[float, floa
 
 
 @kernel
-def find_ceilings(rotors: Records, curves: Floats, overload: float) -> None:
-    """The fastest that each rotor can turn on its battery, drawing up to `overload` times its limit."""
-    for rotor in rotors:
-        for step in range(len(rotor.ceiling_rps)):
-            # Some propellers take less torque again at high speed, so creep up on the first limit.
-            rps, stride = 0.0, rotor.battery_v / rotor.volts_per_rps / 16
-            while stride > 1e-4:
-                torque = propeller_loads(rotor, curves, float(step * CEILING_STEP_MPS), rps + stride)[1]
-                current, throttle = motor_draw(rotor, rps + stride, torque)
-                if throttle <= 1 and current <= overload * rotor.max_current_a:
-                    rps += stride
-                else:
-                    stride /= 2
-            rotor.ceiling_rps[step] = rps
-        rotor.most_thrust_n = propeller_loads(rotor, curves, 0.0, rotor.ceiling_rps[0])[0]
+def find_ceilings(rotor: Record, curves: Floats, overload: float, steps: int) -> None:
+    """The fastest that it can turn at the first few airspeeds, drawing up to `overload` times its limit."""
+    for step in range(steps):
+        # Some propellers take less torque again at high speed, so creep up on the first limit.
+        rps, stride = 0.0, rotor.battery_v / rotor.volts_per_rps / 16
+        while stride > 1e-4:
+            torque = propeller_loads(rotor, curves, float(step * CEILING_STEP_MPS), rps + stride)[1]
+            current, throttle = motor_draw(rotor, rps + stride, torque)
+            if throttle <= 1 and current <= overload * rotor.max_current_a:
+                rps += stride
+            else:
+                stride /= 2
+        rotor.ceiling_rps[step] = rps
+    rotor.most_thrust_n = propeller_loads(rotor, curves, 0.0, rotor.ceiling_rps[0])[0]
 
 
 @helper
@@ -94,20 +98,26 @@ def _rotor_loads(effectors: Records, curves: Floats, u_mps: float, w_mps: float)
     """Thrust is close to linear in the setting, which suits the solver."""
     for rotor in effectors:
         if rotor.kind == ROTOR:
-            inflow = max(0.0, u_mps * rotor.axis[0] + w_mps * rotor.axis[2])
-            if True:
-                step = int(inflow / CEILING_STEP_MPS)
-                low, high = rotor.ceiling_rps[step], rotor.ceiling_rps[step + 1]
-                ceiling = low + (high - low) * (inflow / CEILING_STEP_MPS - step)
-                floor = min(ceiling, inflow / (rotor.diameter_m * rotor.advance_step * ADVANCE_STEPS))
-                rotor.inflow_mps, rotor.floor2, rotor.range2 = inflow, floor * floor, ceiling * ceiling - floor * floor
+            rotor.inflow_mps = max(0.0, u_mps * rotor.axis[0] + w_mps * rotor.axis[2])
+            floor, ceiling = _speed_range(rotor)
+            rotor.rps_squared = floor * floor + rotor.trial * (ceiling * ceiling - floor * floor)
     for rotor in effectors:
         if rotor.kind == ROTOR:
-            rotor.rps = math.sqrt(rotor.floor2 + rotor.trial * rotor.range2)
+            rotor.rps = math.sqrt(rotor.rps_squared)
             rotor.row, rotor.column = _table_place(rotor, rotor.inflow_mps, rotor.rps)
     for rotor in effectors:
         if rotor.kind == ROTOR:
             rotor.loads[0], rotor.loads[1] = _look_up(rotor, curves, rotor.row, rotor.column, rotor.rps)
+
+
+@helper
+def _speed_range(rotor: Record) -> tuple[float, float]:
+    """Revolutions a second at its inflow: with no thrust, and with all that its motor has."""
+    steps = rotor.inflow_mps / CEILING_STEP_MPS
+    step = np.uint64(int(steps))
+    low, high = rotor.ceiling_rps[step], rotor.ceiling_rps[step + ONE]
+    ceiling = low + (high - low) * (steps - int(steps))
+    return min(ceiling, rotor.inflow_mps / (rotor.diameter_m * rotor.advance_step * ADVANCE_STEPS)), ceiling
 
 
 @helper
@@ -145,8 +155,6 @@ def add_up_draw(effectors: Records, trim: Record) -> None:
 
 @kernel
 def trim_each(effectors: Records, curves: Floats, trims: Records) -> None:
-    for rotor in effectors:
-        rotor.inflow_mps = -1.0
     for row in range(len(trims)):
         trim_row(effectors, _rotor_loads, curves, trims, row)
         _record_draw(effectors, curves, trims[row])

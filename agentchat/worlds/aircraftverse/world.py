@@ -19,6 +19,10 @@ SHIPPED = WEIGHTS / "flight"
 
 class SimulatorWorld(World):
     name = AIRCRAFTVERSE
+    stages = (
+        "baseline.hovering", "baseline.unlimited", "baseline.speeds", "baseline.correction", "max_payload_kg",
+        "envelope.speeds", "assembly.collisions", "scores", "faults",
+    )  # fmt: skip
 
     def assemble(self, tree: Tree, payload_kg: float = 0.0) -> "Assembly":
         from agentchat.worlds.aircraftverse.body import assemble

@@ -19,6 +19,7 @@ SHIPPED = WEIGHTS / "real"
 
 class RealWorld(World):
     name = REAL
+    stages = ("hovers", "cruising", "assembly.collisions", "scores", "faults")
 
     def assemble(self, tree: Tree, payload_kg: float = 0.0) -> "Assembly":
         """An AircraftVerse design keeps its body and cargo, but its rotors turn as a builder's would."""
