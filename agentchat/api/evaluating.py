@@ -97,9 +97,14 @@ class Evaluator:
         for (world, conditions), alike in itertools.groupby(trees, self.setting_of):
             if self.engine == "agent":
                 yield from designer(self.model).agent().evaluate(world, list(alike), conditions)
-                continue
-            for tree in alike:
-                try:
-                    yield world.evaluate(tree, conditions)
-                except AgentchatError as error:
-                    yield error
+            else:
+                yield from _flown(world, list(alike), conditions)
+
+
+def _flown(world: World, trees: list[Tree], conditions: Conditions) -> Sequence[Result | AgentchatError]:
+    try:
+        return world.evaluate_all(trees, conditions)
+    except AgentchatError as error:
+        if len(trees) == 1:
+            return [error]
+        return [outcome for tree in trees for outcome in _flown(world, [tree], conditions)]

@@ -2,12 +2,13 @@
 
 import itertools
 import math
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from agentchat.flight.compiled import Records
+from agentchat.flight.compiled import Floats, Records
+from agentchat.flight.forces import masses_of
+from agentchat.flight.lazy import lazy
 from agentchat.flight.naming import PLACES, Names, place_of
 from agentchat.flight.overlap import mark_overlaps
 from agentchat.flight.pieces import (
@@ -40,7 +41,8 @@ class Assembly:
         self.rotors, self.wings = placement.rotors, placement.wings
         self.pieces = PIECE.join(placement.rows)
         place(self.pieces, FRAME.join(placement.frames))
-        self.pieces["mass_kg"][placement.cargo_piece] += payload_kg
+        if payload_kg:
+            self.pieces["mass_kg"][placement.cargo_piece] += payload_kg
 
     def carrying(self, payload_kg: float) -> "Assembly":
         """The same parts in the same places, with another payload."""
@@ -49,32 +51,37 @@ class Assembly:
     def copy_of_pieces(self) -> Records:
         return PIECE.join([self.pieces.tobytes()])
 
-    @cached_property
+    @lazy
     def mass_kg(self) -> float:
         return float(self.pieces["mass_kg"].sum())
 
-    @cached_property
-    def centre_of_mass_mm(self) -> list[float]:
-        return (self.pieces["mass_kg"] @ self.pieces["balance_mm"] / self.mass_kg).round(2).tolist()
+    @lazy
+    def masses(self) -> Floats:
+        """Its mass, balance and inertia, as `forces.weigh` takes them."""
+        return masses_of(self.pieces)
 
-    @cached_property
+    @lazy
+    def centre_of_mass_mm(self) -> list[float]:
+        return [round(mm, 2) for mm in self.masses[1:4].tolist()]
+
+    @lazy
     def span_mm(self) -> float:
         """The largest horizontal extent in any direction: across the diagonal of an X-shaped quadcopter."""
         return widest_extent_mm(self.pieces)
 
-    @cached_property
+    @lazy
     def wheelbase_mm(self) -> float:
         places = {rotor.position_mm[:2] for rotor in self.rotors if rotor.side != "pusher"}
         return max(itertools.starmap(math.dist, itertools.combinations(places, 2)), default=0.0)
 
-    @cached_property
+    @lazy
     def names(self) -> Names:
         return Names(self.placement.parts, self.pieces)
 
     def _main_piece(self, part: int) -> Any:
         return self.pieces[self.pieces["part"].searchsorted(part)]
 
-    @cached_property
+    @lazy
     def parts(self) -> list[PlacedPart]:
         placed = []
         for index, part in enumerate(self.placement.parts):
@@ -88,11 +95,11 @@ class Assembly:
         words = PLACES[place_of(*rotor.position_mm[:2])].strip()
         return f"{words}, {rotor.side}" if rotor.side in ("upper", "lower") else words
 
-    @cached_property
+    @lazy
     def battery_count(self) -> int:
         return [part.kind for part in self.placement.parts].count(BATTERY)
 
-    @cached_property
+    @lazy
     def part_counts(self) -> dict[str, list[tuple[Any, int]]]:
         """For each kind of catalogue part, those used and how many. A pusher's are of kinds of their own."""
         found = {}
@@ -104,20 +111,18 @@ class Assembly:
                 found[f"{prefix}propeller"] = _counted([rotor.propeller for rotor in rotors])
         return found | {"battery": [(self.battery, self.battery_count)]}
 
-    @cached_property
+    @lazy
     def collisions(self) -> list[Collision]:
         """Every pair of parts whose solids overlap, as AircraftVerse counts them."""
         count = len(self.placement.parts)
         overlaps = np.zeros((count, count), np.bool_)
         mark_overlaps(self.pieces, self.placement.floor_z_mm, overlaps)
-        built_in = []
+        built_in, names = [], self.names
         for first, second, cause, own_mounting in self.placement.clashes:
             overlaps[first, second] = False
-            built_in.append(
-                Collision(first, second, self.names[first], self.names[second], own_mounting, cause)
-            )
+            built_in.append(Collision(first, second, names[first], names[second], own_mounting, cause))
         pairs = (divmod(index, count) for index in overlaps.ravel().nonzero()[0].tolist())
-        return [Collision(a, b, self.names[a], self.names[b]) for a, b in pairs] + built_in
+        return [Collision(a, b, names[a], names[b]) for a, b in pairs] + built_in
 
     def disc_overlap_mm(self, collision: Collision) -> float | None:
         """How much farther apart two colliding propellers would have to be. None for other pairs."""

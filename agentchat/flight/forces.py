@@ -15,9 +15,23 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from agentchat.flight.compiled import Floats, Record, Records, helper, kernel
 from agentchat.flight.pieces import WING
-from agentchat.flight.vectors import DOWN, FORWARD, ORIGIN, Vector, cross, dot, minus, moved, read, scaled
+from agentchat.flight.vectors import (
+    DOWN,
+    FORWARD,
+    ORIGIN,
+    Vector,
+    cross,
+    dot,
+    minus,
+    moved,
+    read,
+    scaled,
+    write,
+)
 
 GRAVITY_MPS2 = 9.8
 AXES = 6  # accelerations along x, y and z, then in roll, pitch and yaw
@@ -118,8 +132,8 @@ def _set_response(response: Floats, force: Vector, moment: Vector, mass_kg: floa
 
 
 @kernel
-def weigh(effectors: Records, pieces: Records) -> None:
-    """From the pieces' masses, set the accelerations that each effector's loads cause."""
+def _find_masses(pieces: Records, masses: Floats) -> None:
+    """Fills 13 numbers: the mass in kg, its centre in mm, and the rows of its inertia in kg·m²."""
     mass, moment = 0.0, ORIGIN
     for piece in pieces:
         mass += piece.mass_kg
@@ -137,6 +151,24 @@ def weigh(effectors: Records, pieces: Records) -> None:
                 # The variance of a rod, or of a disc where there is only a radius.
                 variance = (half + radius) ** 2 / (4 if half == 0 and piece.radii_mm[2] == 0 else 3)
                 inertia = _add_spread(inertia, axis, weight * variance)
+    masses[0] = mass
+    write(masses[1:], centre_mm)
+    for row in range(3):
+        write(masses[4 + 3 * row :], inertia[row])
+
+
+def masses_of(pieces: Records) -> Floats:
+    """What `weigh` needs to know of an assembly's pieces."""
+    masses = np.empty(13)
+    _find_masses(pieces, masses)
+    return masses
+
+
+@kernel
+def weigh(effectors: Records, masses: Floats) -> None:
+    """Set the accelerations that each effector's loads cause."""
+    mass, centre_mm = masses[0], read(masses[1:])
+    inertia = (read(masses[4:]), read(masses[7:]), read(masses[10:]))
     for effector in effectors:
         arm, axis = scaled(minus(read(effector.position_mm), centre_mm), 1e-3), read(effector.axis)
         if effector.kind == ROTOR:

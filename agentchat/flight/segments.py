@@ -5,6 +5,7 @@ AircraftVerse flies its designs rear first.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from agentchat.design.grammar import NODES, Child, Tree
@@ -49,7 +50,8 @@ SIDES = {
 }
 
 
-class Socket(NamedTuple):
+@dataclass(slots=True)
+class Socket:
     """Where a tube starts, or, for a hub's own frame, the hub's centre."""
 
     point: Vector
@@ -88,16 +90,21 @@ class Segments:
 
     def _tube(self, start: Socket, length_mm: float) -> Socket:
         """Returns the tube's far end."""
-        point, direction, up, side, mount = start
-        tube = self.placement.add(self.kit.tube(length_mm), point, up, direction, mount)
-        return Socket(moved(point, direction, length_mm), direction, up, side, tube)
+        tube = self.placement.add(
+            self.kit.tube(length_mm), start.point, start.up, start.direction, start.mount
+        )
+        return Socket(
+            moved(start.point, start.direction, length_mm), start.direction, start.up, start.side, tube
+        )
 
     def _hub(self, start: Socket, length_mm: float, normal: Vector, *outlets_deg: float) -> Socket:
         """A tube, then a hub whose outlets turn about `normal`. Returns the hub's own frame."""
-        end, direction, up, side, tube = self._tube(start, length_mm)
-        centre = moved(end, direction, HUB_HALF_MM)
-        hub = self.placement.add(self.kit.hub(180.0, *outlets_deg), centre, direction, normal, tube)
-        return Socket(centre, direction, up, side, hub)
+        hub = self._tube(start, length_mm)
+        hub.point = moved(hub.point, hub.direction, HUB_HALF_MM)
+        hub.mount = self.placement.add(
+            self.kit.hub(180.0, *outlets_deg), hub.point, hub.direction, normal, hub.mount
+        )
+        return hub
 
     def _link(self, start: Socket) -> Socket:
         return self._hub(start, LINK_MM, start.up, 0.0).outlet(start.direction, start.up)

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Self
@@ -12,6 +11,7 @@ from agentchat.design.carried import carried_parts
 from agentchat.design.conditions import Conditions, conditions_of
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES
 from agentchat.design.grammar import Tree
+from agentchat.flight.lazy import lazy
 from agentchat.flight.result import Limit, Purchase, Result, RotorPoint, SpeedPoint
 from agentchat.parts.catalogue import Catalogue
 from agentchat.parts.records import Part
@@ -106,7 +106,7 @@ class Flight(ABC):
     def figure(self, name: str) -> float:
         return FIGURES[name].compute(self)
 
-    @cached_property
+    @lazy
     def scores(self) -> dict[str, float]:
         return {name: figure.compute(self) for name, figure in FIGURES.items()}
 
@@ -118,7 +118,7 @@ class Flight(ABC):
         empty = self.conditions.updated({"payload_kg": 0.0})
         return type(self)(self.world, self.tree, empty, self.world.assemble(self.tree))
 
-    @cached_property
+    @lazy
     def radius_m(self) -> float:
         """With the wind whichever way is worse, and never more than in a calm."""
         back = self.unloaded if self.conditions.returns_empty else self
@@ -131,11 +131,11 @@ class Flight(ABC):
             radii_m.append(out_m * home_m / (out_m + home_m) if out_m and home_m else 0.0)
         return min(radii_m)
 
-    @cached_property
+    @lazy
     def flies(self) -> bool:
         return self.p_flies >= LEAST_P_FLIES and all(self.figure(name) > 0 for name in FLIGHT_FIGURES)
 
-    @cached_property
+    @lazy
     def faults(self) -> list[str]:
         """Why the design is not sound, in words. Empty if it is."""
         found = [] if self.flies else ["it does not fly"]

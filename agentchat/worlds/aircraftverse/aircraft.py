@@ -2,7 +2,7 @@
 
 import math
 import struct
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,8 +10,9 @@ import numpy as np
 
 from agentchat.design.conditions import SEA_LEVEL_DENSITY
 from agentchat.flight.assembly import Assembly
-from agentchat.flight.compiled import Records, kernel
-from agentchat.flight.forces import BODY, ROTOR, SURFACE, weigh
+from agentchat.flight.compiled import Floats, Records, kernel
+from agentchat.flight.forces import BODY, ROTOR, SURFACE, masses_of, weigh
+from agentchat.flight.lazy import lazy
 from agentchat.flight.placement import Wing
 from agentchat.flight.trim import TRIM
 from agentchat.parts.catalogue import AIRFOILS
@@ -19,13 +20,13 @@ from agentchat.parts.records import Motor, Propeller
 from agentchat.worlds.aircraftverse.constants import Constants
 from agentchat.worlds.aircraftverse.drag import drag_sums
 from agentchat.worlds.aircraftverse.forces import (
-    CEILING_STEPS,
     EFFECTOR,
     TOP_SPEED_MPS,
     find_ceilings,
+    lift_limits,
     trim_each,
 )
-from agentchat.worlds.aircraftverse.propellers import ADVANCE_STEPS, load_curves
+from agentchat.worlds.aircraftverse.propellers import ADVANCE_STEPS, Curves, load_curves
 
 USABLE_CHARGE = 0.8
 LEAST_CURRENT_A = 1e-3
@@ -38,11 +39,8 @@ _mounting = struct.Struct("7d")  # an effector's position, axis and spin
 
 
 @lru_cache(maxsize=4096)
-def _rotor_row(
-    motor: Motor, propeller: Propeller, battery_v: float, density: float, overload: float, folder: Path
-) -> bytes:
+def _rotor_row(motor: Motor, propeller: Propeller, battery_v: float, density: float, curves: Curves) -> bytes:
     """An effector without its mounting."""
-    curves = load_curves(folder)
     rows = curves.rows_for(propeller)
     row = EFFECTOR.pack(
         kind=ROTOR,
@@ -60,7 +58,7 @@ def _rotor_row(
         battery_v=battery_v,
     )
     rotors = EFFECTOR.join([row])
-    find_ceilings(rotors[0], curves.grid, overload, CEILING_STEPS if overload == 1 else 1)
+    find_ceilings(rotors[0], curves.grid)
     return rotors.tobytes()[_mounting.size :]
 
 
@@ -119,31 +117,28 @@ class Hover(NamedTuple):
 
 
 class Aircraft:
-    """`overload` lets the motors draw that many times their limits, to show what a hover would need."""
-
-    def __init__(
-        self, assembly: Assembly, folder: Path, density: float = SEA_LEVEL_DENSITY, overload: float = 1.0
-    ) -> None:
-        self.assembly, self.density = assembly, density
-        self.curves = load_curves(folder).grid
+    def __init__(self, assembly: Assembly, folder: Path, density: float = SEA_LEVEL_DENSITY) -> None:
+        curves = load_curves(folder)
+        self.assembly, self.density, self.curves = assembly, density, curves.grid
         # A second battery adds no capacity in the simulator.
         self.charge_as = USABLE_CHARGE * assembly.battery.capacity_mah * 3.6
-        self._rotor_rows = []
+        rows: list[bytes] = []
         latest, row = None, b""
         for rotor in assembly.rotors:
             if (rotor.motor, rotor.propeller) != latest:  # quicker than a look in the cache
                 latest = (rotor.motor, rotor.propeller)
-                row = _rotor_row(*latest, assembly.battery.voltage_v, density, overload, folder)
-            self._rotor_rows += (_mounting.pack(*rotor.position_mm, *rotor.thrust_axis, rotor.spin), row)
+                row = _rotor_row(*latest, assembly.battery.voltage_v, density, curves)
+            rows += (_mounting.pack(*rotor.position_mm, *rotor.thrust_axis, rotor.spin), row)
+        self._rotor_rows = b"".join(rows)
 
-    @cached_property
+    @lazy
     def _drag_sums(self) -> np.ndarray:
         return drag_sums(self.assembly.pieces)
 
-    def weighed(self, pieces: Records) -> Records:
+    def weighed(self, masses: Floats) -> Records:
         """The effectors of a hover, not yet trimmed."""
-        effectors = EFFECTOR.join([_STILL_BODY, *self._rotor_rows])
-        weigh(effectors, pieces)
+        effectors = EFFECTOR.join([_STILL_BODY, self._rotor_rows])
+        weigh(effectors, masses)
         return effectors
 
     def trimmed(self, effectors: Records) -> Hover:
@@ -153,15 +148,21 @@ class Aircraft:
 
     def hover(self, pieces: Records | None = None) -> Hover:
         """As it is assembled, or with its masses as in `pieces`."""
-        return self.trimmed(self.weighed(self.assembly.pieces if pieces is None else pieces))
+        return self.trimmed(self.weighed(self.assembly.masses if pieces is None else masses_of(pieces)))
+
+    def unlimited_hover(self) -> Hover:
+        """With motors that cannot burn out, to show what a hover would need."""
+        effectors = self.weighed(self.assembly.masses)
+        lift_limits(effectors, self.curves)
+        return self.trimmed(effectors)
 
     def sweep(self, constants: Constants) -> Records:
         """A `TRIM` record for each whole speed."""
         areas_m2, centre_mm = constants.body_drag(self._drag_sums)
         body = EFFECTOR.pack(kind=BODY, density=self.density, drag_area_m2=areas_m2, position_mm=centre_mm)
         wings = [_wing_row(wing, self.density, constants) for wing in self.assembly.wings]
-        effectors, trims = EFFECTOR.join([body, *self._rotor_rows, *wings]), TRIM.join([_UNTRIMMED_SPEEDS])
-        weigh(effectors, self.assembly.pieces)
+        effectors, trims = EFFECTOR.join([body, self._rotor_rows, *wings]), TRIM.join([_UNTRIMMED_SPEEDS])
+        weigh(effectors, self.assembly.masses)
         trim_each(effectors, self.curves, trims)
         return trims
 

@@ -5,7 +5,6 @@ afresh could land on another of many trims, and so make a load look like a gain.
 """
 
 import math
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +13,7 @@ from agentchat.design.conditions import SEA_LEVEL_DENSITY, Conditions
 from agentchat.flight.assembly import Assembly
 from agentchat.flight.compiled import Records
 from agentchat.flight.forces import GRAVITY_MPS2
+from agentchat.flight.lazy import lazy
 from agentchat.flight.trim import TRIM
 from agentchat.worlds.aircraftverse.aircraft import Hover
 from agentchat.worlds.aircraftverse.correction import Correction
@@ -33,18 +33,18 @@ class Baseline(Envelope):
     def __init__(self, assembly: Assembly, folder: Path) -> None:
         super().__init__(assembly.carrying(0.0), folder)
 
-    @cached_property
+    @lazy
     def correction(self) -> Correction:
         return Correction(self)
 
-    @cached_property
+    @lazy
     def top_speed_mps(self) -> float:
         """The lower of the physics' and the corrected one."""
         if not self.correction.moves:
             return 0.0
         return min(self.correction.estimate("max_speed_mps", self.speeds.top).best, self.speeds.top)
 
-    @cached_property
+    @lazy
     def _heaviest(self) -> tuple[float, Hover]:
         """The most payload with which it trims as well as it must with none, and that hover."""
         tolerance = max(1.0, NEAR_MISS_SLACK * float(self.hover["residual"]))

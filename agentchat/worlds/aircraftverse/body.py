@@ -28,5 +28,7 @@ def assemble(tree: Tree, catalogue: Catalogue, payload_kg: float = 0.0) -> Assem
 
 def _spun(rotor: Rotor) -> Rotor:
     """The left side turns one way and the rest the other, and a rotor of class B pushes towards its motor."""
-    axis = scaled(rotor.thrust_axis, -1.0) if rotor.side == "B" else rotor.thrust_axis
-    return Rotor(*rotor[:4], axis, rotor.side, spin=1.0 if rotor.side == "L" else -1.0)
+    part, motor, propeller, position_mm, axis, side, _ = rotor
+    if side == "B":
+        axis = scaled(axis, -1.0)
+    return Rotor(part, motor, propeller, position_mm, axis, side, 1.0 if side == "L" else -1.0)

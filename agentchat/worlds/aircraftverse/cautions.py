@@ -31,10 +31,6 @@ def _interferences(assembly: Assembly) -> list[str]:
     return warnings
 
 
-def _is_far(size: float, usual: tuple[float, float] | None) -> bool:
-    return usual is not None and not usual[0] / FAR <= size <= usual[1] * FAR
-
-
 def _far_from_data(tree: Tree, assembly: Assembly) -> list[str]:
     """What lies well outside the designs that the model was fitted to."""
     tubes_kg = [part.mass_kg for part in assembly.placement.parts if part.kind == TUBE]
@@ -52,7 +48,11 @@ def _far_from_data(tree: Tree, assembly: Assembly) -> list[str]:
     for wing in assembly.wings:
         sizes.append(("a wing span of {}", wing.fields[WING_SPAN.key], "mm", WING_SPAN.usual))
         sizes += [("a wing chord of {}", wing.fields[chord.key], "mm", chord.usual) for chord in WING_CHORDS]
-    far = [words.format(written(size, unit)) for words, size, unit, usual in sizes if _is_far(size, usual)]
+    far = [
+        words.format(written(size, unit))
+        for words, size, unit, usual in sizes
+        if usual and not usual[0] / FAR <= size <= usual[1] * FAR
+    ]
     return list(dict.fromkeys(far))
 
 

@@ -75,17 +75,18 @@ def _shelter(ahead: Record, behind: Record, axis: int) -> float:
 def drag_sums(pieces: Records) -> Floats:
     """The drag of the pieces that make any, added up by kind, so that fitted weights can be put on each."""
     sums = np.zeros(SUMS_SHAPE)
-    _add_drag(pieces.compress(pieces["drags"]), sums)
+    _add_drag(pieces, pieces["drags"].nonzero()[0], sums)
     return sums
 
 
 @kernel
-def _add_drag(outlines: Records, sums: Floats) -> None:
+def _add_drag(pieces: Records, outlines: Records, sums: Floats) -> None:
     for flow in range(2):
         axis, upwind = 2 * flow, 1 - 2 * flow
-        for behind in outlines:
-            shelter = 0.0
-            for ahead in outlines:
+        for index in outlines:
+            behind, shelter = pieces[index], 0.0
+            for other in outlines:
+                ahead = pieces[other]
                 lead_mm = upwind * (ahead.centre_mm[axis] - behind.centre_mm[axis])
                 if lead_mm > 1e-6 or (lead_mm > -1e-6 and ahead.part < behind.part):
                     shelter = max(shelter, _shelter(ahead, behind, axis))

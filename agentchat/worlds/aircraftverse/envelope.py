@@ -1,7 +1,6 @@
 """What physics alone says that a design can do, before any fitted correction."""
 
 import math
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,11 +9,10 @@ import numpy as np
 from agentchat.design.conditions import SEA_LEVEL_DENSITY
 from agentchat.flight.assembly import Assembly
 from agentchat.flight.compiled import Record, Records, helper, kernel
+from agentchat.flight.lazy import lazy
 from agentchat.worlds.aircraftverse.aircraft import LEAST_CURRENT_A, Aircraft, Hover
 from agentchat.worlds.aircraftverse.constants import load_constants
 from agentchat.worlds.aircraftverse.forces import TOP_SPEED_MPS
-
-NO_LIMIT = 100.0  # as an overload: motors stop only at their battery's voltage
 
 
 class Speeds(NamedTuple):
@@ -65,7 +63,7 @@ class Envelope:
         self.assembly, self.folder = assembly, folder
         self.aircraft = Aircraft(assembly, folder, density)
 
-    @cached_property
+    @lazy
     def hovering(self) -> Hover:
         """Its nearest miss, if it does not hover."""
         return self.aircraft.hover()
@@ -74,17 +72,16 @@ class Envelope:
     def hover(self) -> Any:
         return self.hovering.trim
 
-    @cached_property
+    @lazy
     def unlimited(self) -> Hover:
-        """The hover of the same aircraft with motors that cannot burn out."""
-        return Aircraft(self.assembly, self.folder, self.aircraft.density, NO_LIMIT).hover()
+        return self.aircraft.unlimited_hover()
 
-    @cached_property
+    @lazy
     def trims(self) -> Records:
         """One for each whole speed, from 0 m/s."""
         return self.aircraft.sweep(load_constants(self.folder))
 
-    @cached_property
+    @lazy
     def speeds(self) -> Speeds:
         return self.speeds_up_to(TOP_SPEED_MPS)
 

@@ -1,11 +1,11 @@
 """A design in the simulator's world: the physics, with the fitted correction."""
 
 import math
-from functools import cached_property
 
 from agentchat.design.conditions import SEA_LEVEL_DENSITY
 from agentchat.flight import inventory
 from agentchat.flight.forces import GRAVITY_MPS2
+from agentchat.flight.lazy import lazy
 from agentchat.flight.result import Limit, Purchase, Result, RotorPoint, SpeedPoint
 from agentchat.flight.world import Flight
 from agentchat.worlds.aircraftverse import cautions, reasons, upsets
@@ -21,39 +21,39 @@ NOTHING = Estimate(0.0, 0.0, 0.0)
 class SimulatorFlight(Flight):
     """Each current and power is what its corrected time implies, so that those shown together agree."""
 
-    @cached_property
+    @lazy
     def baseline(self) -> Baseline:
         return Baseline(self.assembly, self.world.folder)
 
-    @cached_property
+    @lazy
     def envelope(self) -> Envelope:
         """The physics with its payload, in its air."""
         if not self.conditions.payload_kg and self.conditions.density == SEA_LEVEL_DENSITY:
             return self.baseline
         return Envelope(self.assembly, self.world.folder, self.conditions.density)
 
-    @cached_property
+    @lazy
     def hovers(self) -> bool:
         if self.envelope is self.baseline and not self.conditions.wind_mps:
             return self.baseline.correction.hovers
         return self.conditions.payload_kg <= self.baseline.payload_room_kg(self.conditions)
 
-    @cached_property
+    @lazy
     def p_flies(self) -> float:
         return self.baseline.chance(self.conditions)
 
-    @cached_property
+    @lazy
     def max_payload_kg(self) -> float:
         return max(self.baseline.payload_room_kg(self.conditions), 0.0)
 
-    @cached_property
+    @lazy
     def thrust_to_weight(self) -> float:
         lift_n = self.envelope.hovering.most_lift_n
         if self.conditions.density < SEA_LEVEL_DENSITY:  # some propellers' tables gain with the rpm
             lift_n = min(lift_n, self.baseline.hovering.most_lift_n)
         return lift_n / (self.assembly.mass_kg * GRAVITY_MPS2)
 
-    @cached_property
+    @lazy
     def survives_motor_out(self) -> bool:
         return self.hovers and upsets.survives_motor_out(self.envelope)
 
@@ -68,7 +68,7 @@ class SimulatorFlight(Flight):
 
     # Hovering.
 
-    @cached_property
+    @lazy
     def holding(self) -> Hover:
         """Over one spot, in its wind."""
         return self.baseline.hover_in(self.conditions, self.conditions.wind_mps)
@@ -77,7 +77,7 @@ class SimulatorFlight(Flight):
         physical_s = self.baseline.aircraft.flight_time_s(float(hover.trim["current_a"]))
         return self.baseline.correction.estimate("hover_time_s", physical_s).times(self._charge_share)
 
-    @cached_property
+    @lazy
     def _hover_time(self) -> Estimate:
         return self._time_of(self.holding) if self.hovers else NOTHING
 
@@ -116,7 +116,7 @@ class SimulatorFlight(Flight):
 
     # Travelling.
 
-    @cached_property
+    @lazy
     def airspeed(self) -> Estimate:
         """Its highest."""
         correction, speeds = self.baseline.correction, self.envelope.speeds
@@ -124,18 +124,18 @@ class SimulatorFlight(Flight):
             return correction.estimate("max_speed_mps", speeds.top)
         return NOTHING
 
-    @cached_property
+    @lazy
     def _calm_range(self) -> Estimate:
         if not self.airspeed.best:
             return NOTHING
         physical_m = self.envelope.speeds.farthest_m
         return self.baseline.correction.estimate("max_distance_m", physical_m).times(self._charge_share)
 
-    @cached_property
+    @lazy
     def _calm_speeds(self) -> Speeds:
         return self.envelope.speeds_up_to(self.airspeed.best)
 
-    @cached_property
+    @lazy
     def _times_s(self) -> dict[int, float]:
         """By airspeed: the physics' times, scaled to meet the corrected hover time and range."""
         times_s = {0: self._time_of(self.baseline.hover_in(self.conditions, 0.0)).best} if self.hovers else {}
@@ -168,11 +168,11 @@ class SimulatorFlight(Flight):
         """A design that holds its place in a wind is taken to creep forwards in it."""
         return min(LEAST[name], self._calm_range.best) if self.hovers else 0.0
 
-    @cached_property
+    @lazy
     def max_distance_m(self) -> float:
         return self.one_way_m(self.conditions.wind_mps)
 
-    @cached_property
+    @lazy
     def _ground_speed(self) -> Estimate:
         if not self.max_distance_m:
             return NOTHING
@@ -202,7 +202,7 @@ class SimulatorFlight(Flight):
 
     # What is said of it.
 
-    @cached_property
+    @lazy
     def limits(self) -> dict[str, Limit]:
         battery = self.assembly.battery
         fewest_cells = min((rotor.motor.max_cells for rotor in self.assembly.rotors), default=math.inf)

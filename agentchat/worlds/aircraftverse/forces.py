@@ -12,7 +12,7 @@ from agentchat.worlds.aircraftverse.propellers import ADVANCE_STEPS, CP, CT, RPM
 
 TOP_SPEED_MPS = 50  # the simulator looks no further
 CEILING_STEP_MPS = 5
-CEILING_STEPS = TOP_SPEED_MPS // CEILING_STEP_MPS + 2
+NO_LIMIT = 100.0  # times a motor's rating: it then stops only at its battery's voltage
 CONTROLLER_EFFICIENCY = 0.95
 ONE = np.uint64(1)  # an unsigned index spares Numba its check for one counted from the end
 
@@ -28,7 +28,8 @@ EFFECTOR = Layout(
     idle_current_a=1,
     max_current_a=1,  # the lower of its current and power limits
     battery_v=1,
-    ceiling_rps=CEILING_STEPS,  # its speed at setting 1, by airspeed along its axis
+    ceiling_rps=TOP_SPEED_MPS // CEILING_STEP_MPS + 2,  # its speed at setting 1, by airspeed along its axis
+    unlimited_rps=1,  # at full throttle in still air, whatever the current
     # On the way to its loads.
     inflow_mps=1,
     rps_squared=1,
@@ -76,21 +77,38 @@ def motor_draw(rotor: Record, rps: float, torque_nm: float) -> tuple[float, floa
     return current, (rps * rotor.volts_per_rps + current * rotor.resistance_ohm) / rotor.battery_v
 
 
+@helper
+def _ceiling_rps(rotor: Record, curves: Floats, inflow_mps: float, most_a: float) -> float:
+    """Some propellers take less torque again at high speed, so this creeps up on the first limit."""
+    rps, stride = 0.0, rotor.battery_v / rotor.volts_per_rps / 16
+    while stride > 1e-4:
+        torque_nm = propeller_loads(rotor, curves, inflow_mps, rps + stride)[1]
+        current_a, throttle = motor_draw(rotor, rps + stride, torque_nm)
+        if throttle <= 1 and current_a <= most_a:
+            rps += stride
+        else:
+            stride /= 2
+    return rps
+
+
 @kernel
-def find_ceilings(rotor: Record, curves: Floats, overload: float, steps: int) -> None:
-    """The fastest that it can turn at the first few airspeeds, drawing up to `overload` times its limit."""
-    for step in range(steps):
-        # Some propellers take less torque again at high speed, so creep up on the first limit.
-        rps, stride = 0.0, rotor.battery_v / rotor.volts_per_rps / 16
-        while stride > 1e-4:
-            torque = propeller_loads(rotor, curves, float(step * CEILING_STEP_MPS), rps + stride)[1]
-            current, throttle = motor_draw(rotor, rps + stride, torque)
-            if throttle <= 1 and current <= overload * rotor.max_current_a:
-                rps += stride
-            else:
-                stride /= 2
-        rotor.ceiling_rps[step] = rps
+def find_ceilings(rotor: Record, curves: Floats) -> None:
+    """The fastest that it can turn on its battery."""
+    for step in range(len(rotor.ceiling_rps)):
+        rotor.ceiling_rps[step] = _ceiling_rps(
+            rotor, curves, float(step * CEILING_STEP_MPS), rotor.max_current_a
+        )
     rotor.most_thrust_n = propeller_loads(rotor, curves, 0.0, rotor.ceiling_rps[0])[0]
+    rotor.unlimited_rps = _ceiling_rps(rotor, curves, 0.0, NO_LIMIT * rotor.max_current_a)
+
+
+@kernel
+def lift_limits(effectors: Records, curves: Floats) -> None:
+    """For a hover in which no motor can burn out."""
+    for rotor in effectors:
+        if rotor.kind == ROTOR:
+            rotor.ceiling_rps[0] = rotor.unlimited_rps
+            rotor.most_thrust_n = propeller_loads(rotor, curves, 0.0, rotor.unlimited_rps)[0]
 
 
 @helper

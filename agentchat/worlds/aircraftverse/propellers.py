@@ -5,6 +5,7 @@ Each propeller has a pair of Chebyshev series, Ct and Cp against advance ratio, 
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -34,7 +35,8 @@ class Rows(NamedTuple):
     zero_thrust_advance: float
 
 
-class Curves(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Curves:
     grid: np.ndarray  # [row, advance step, CT or CP]; a last step of zeros lets the propeller run free
     rows: dict[str, Rows]  # by name
 

@@ -20,7 +20,7 @@ def survives_motor_out(envelope: Envelope) -> bool:
     weight_n = envelope.assembly.mass_kg * GRAVITY_MPS2
     if count < FEWEST_TO_LOSE_ONE or usable * envelope.hovering.most_lift_n < weight_n:
         return False
-    effectors = aircraft.weighed(envelope.assembly.pieces)
+    effectors = aircraft.weighed(envelope.assembly.masses)
     ceilings_rps = effectors["ceiling_rps"]
     ceilings_rps *= math.sqrt(usable)
     pitch_rad = envelope.hover["pitch_rad"]

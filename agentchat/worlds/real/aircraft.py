@@ -2,7 +2,7 @@
 
 import math
 import struct
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from agentchat.design.conditions import Conditions
 from agentchat.flight.assembly import Assembly
 from agentchat.flight.compiled import Floats, Records
 from agentchat.flight.forces import BODY, GRAVITY_MPS2, ROTOR, SURFACE, weigh
+from agentchat.flight.lazy import lazy
 from agentchat.flight.placement import Rotor, Wing
 from agentchat.flight.trim import TRIM
 from agentchat.parts.catalogue import AIRFOILS
@@ -93,7 +94,7 @@ class Aircraft:
         self._effectors = EFFECTOR.join([body, *map(self._row, self.lifters)])
         if self.is_tricopter:  # its tail motor tilts to hold the heading
             self._effectors["nm_per_n"] = 0
-        weigh(self._effectors, assembly.pieces)
+        weigh(self._effectors, assembly.masses)
 
     def _row(self, rotor: Rotor) -> bytes:
         if rotor.side == "pusher":
@@ -115,14 +116,14 @@ class Aircraft:
     def is_tricopter(self) -> bool:
         return len(self.lifters) == 3
 
-    @cached_property
+    @lazy
     def thrust_to_weight(self) -> float:
         rotors = self._effectors[1:]
         return (
             float(rotors["full_thrust_n"] @ rotors["useful_share"]) * self.fit.airframe_loss / self.weight_n
         )
 
-    @cached_property
+    @lazy
     def _hovering(self) -> tuple[Any, float, Records]:
         effectors, hover, times_s = self._effectors.copy(), TRIM.zeros(1), np.zeros(1)
         trims.trim_speeds(effectors, self._supply, self.assembly.mass_kg, hover, times_s)
@@ -141,7 +142,7 @@ class Aircraft:
     def hover_rotors(self) -> Records:
         return self._hovering[2][1:]
 
-    @cached_property
+    @lazy
     def thrust_margin(self) -> float:
         """How many times its share of the weight the busiest rotor can lift; 0 if nothing balances."""
         rotors = self.hover_rotors
@@ -157,11 +158,9 @@ class Aircraft:
         return most * self.assembly.mass_kg
 
     def survives_motor_out(self) -> bool:
-        return len(self.lifters) > 4 and trims.survives_each_loss(
-            self._effectors.copy(), TRIM.zeros(1)
-        )
+        return len(self.lifters) > 4 and trims.survives_each_loss(self._effectors.copy(), TRIM.zeros(1))
 
-    @cached_property
+    @lazy
     def on_rotors(self) -> Speeds:
         effectors = self._effectors.copy()
         if self.polar:  # a wing that is tilted nose down is a flat plate to the air
@@ -171,20 +170,20 @@ class Aircraft:
             effectors = EFFECTOR.join([effectors.tobytes(), *wings])
         trims.find_drag(effectors, self.assembly.pieces)
         effectors[0]["position_mm"] = self.assembly.centre_of_mass_mm
-        weigh(effectors, self.assembly.pieces)
+        weigh(effectors, self.assembly.masses)
         rows, times_s = _rows(SPEEDS_MPS)
         count = trims.trim_speeds(effectors, self._supply, self.assembly.mass_kg, rows, times_s)
         return self._within_reach(rows[:count], times_s[:count])
 
-    @cached_property
+    @lazy
     def polar(self) -> Polar | None:
         return cruise_polar(self.assembly) if isinstance(self.assembly, QuadplaneAssembly) else None
 
-    @cached_property
+    @lazy
     def stall_mps(self) -> float:
         return stall_speed_mps(self.polar, self.assembly.mass_kg, self.conditions) if self.polar else 0.0
 
-    @cached_property
+    @lazy
     def on_wing(self) -> Speeds:
         """Has no rows for a multirotor, or where the pusher cannot keep it up."""
         if self.polar is None:

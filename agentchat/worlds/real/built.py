@@ -1,12 +1,11 @@
 """An assembly with a real body, and what that body is made of."""
 
-from functools import cached_property
-
 from agentchat.design.grammar import BODY, EXTRA_MASS, Tree
 from agentchat.design.tree import battery_count, battery_name
 from agentchat.flight import pieces
 from agentchat.flight.assembly import Assembly
 from agentchat.flight.inventory import item_masses_kg
+from agentchat.flight.lazy import lazy
 from agentchat.flight.placement import Placement
 from agentchat.parts.catalogue import Catalogue
 from agentchat.parts.records import Battery, Motor, Propeller
@@ -46,7 +45,7 @@ class RealAssembly(Assembly):
             masses_kg[placement.cargo_piece] = 0
             places_mm[placement.cargo_piece, :2] = (masses_kg @ places_mm)[:2] / masses_kg.sum()
 
-    @cached_property
+    @lazy
     def estimated_body_kg(self) -> float:
         """The frame, wiring and electronics, as if it had not been weighed."""
         return sum(mass_kg for item, mass_kg in self.estimates_kg.items() if item not in POWER_ITEMS)

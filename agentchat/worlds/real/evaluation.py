@@ -1,7 +1,6 @@
 """A design in the real world: its figures, with their errors."""
 
 import math
-from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
@@ -11,6 +10,7 @@ from agentchat.design.conditions import Conditions
 from agentchat.design.grammar import Tree
 from agentchat.flight import inventory
 from agentchat.flight.assembly import Assembly
+from agentchat.flight.lazy import lazy
 from agentchat.flight.result import Limit, Purchase, Result, RotorPoint, SpeedPoint
 from agentchat.flight.world import Flight, World
 from agentchat.worlds.real import reasons
@@ -30,12 +30,12 @@ class RealFlight(Flight):
         super().__init__(world, tree, conditions, assembly)
         self.aircraft = Aircraft(assembly, conditions, load_fit(world.folder))
 
-    @cached_property
+    @lazy
     def hovers(self) -> bool:
         """In calm air, however narrowly."""
         return self.aircraft.thrust_margin >= 1 and self.aircraft.calm_hover_time_s > 0
 
-    @cached_property
+    @lazy
     def _holding(self) -> dict[str, float]:
         """What it takes to stay over one spot; empty if it cannot. A breeze's help is not counted on."""
         wind_mps, hover = self.conditions.wind_mps, self.aircraft.hover
@@ -76,17 +76,17 @@ class RealFlight(Flight):
     def thrust_to_weight(self) -> float:
         return self.aircraft.thrust_to_weight
 
-    @cached_property
+    @lazy
     def max_payload_kg(self) -> float:
         """With the thrust in hand that it needs to steer."""
         empty = self.unloaded
         return max(empty.aircraft.most_mass_kg(STEERING_MARGIN) - empty.assembly.mass_kg, 0.0)
 
-    @cached_property
+    @lazy
     def survives_motor_out(self) -> bool:
         return self.hovers and self.aircraft.survives_motor_out()
 
-    @cached_property
+    @lazy
     def cruising(self) -> Speeds:
         """How it travels: on its wing if it can, and for as long as take-off and landing leave it."""
         trims, times_s, top_mps = self.aircraft.on_wing
@@ -104,11 +104,11 @@ class RealFlight(Flight):
     def one_way_m(self, headwind_mps: float) -> float:
         return float(self._distances_m(headwind_mps).max(initial=0)) if self._holding else 0.0
 
-    @cached_property
+    @lazy
     def max_distance_m(self) -> float:
         return self.one_way_m(self.conditions.wind_mps)
 
-    @cached_property
+    @lazy
     def cruise(self) -> np.record | None:
         """The trim that goes farthest."""
         if not self.max_distance_m:
@@ -119,11 +119,11 @@ class RealFlight(Flight):
     def max_speed_mps(self) -> float:
         return self.cruising.top_mps - self.conditions.wind_mps if self.max_distance_m else 0.0
 
-    @cached_property
+    @lazy
     def errors(self) -> Errors:
         return errors_of(self.aircraft)
 
-    @cached_property
+    @lazy
     def p_flies(self) -> float:
         """The chance that its true thrust leaves the margin to steer."""
         margin = self.aircraft.thrust_margin
@@ -131,7 +131,7 @@ class RealFlight(Flight):
             return 0.0
         return NormalDist(sigma=self.errors.lift).cdf(math.log(margin / STEERING_MARGIN))
 
-    @cached_property
+    @lazy
     def limits(self) -> dict[str, Limit]:
         return limits_of(self)
 
