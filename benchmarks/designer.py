@@ -1,133 +1,136 @@
-"""Random requests: how fast and how often they are met, and what AGENT's proposals buy."""
+"""How fast and how often requests are met in each world, and one hexacopter beside FAST-UAV's."""
 
 import math
 import statistics
+import subprocess
+import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 from random import Random
 
 import click
 
 import agentchat
-from agentchat import api, flight
-from agentchat.design.grammar import BODY, Tree
-from agentchat.design.sampling import sample_tree
-from agentchat.design.tree import replaced
-from agentchat.designer.cost import Cost
-from agentchat.designer.editing import with_masks
-from agentchat.designer.request import Bound, Request
-from agentchat.designer.search import Search, standard_starts
-from agentchat.designer.soundness import LEAST_P_FLIES, faults
-from agentchat.progress import no_progress
-from benchmarks.measuring import row
+from agentchat.design.grammar import REAL, WORLD_NAMES
+from benchmarks.measuring import command, row
 
-BUDGET_S = 0.3
+# Each job's rotors, payload in kg and minutes of hover, and about what aircraft that are sold for it weigh.
+JOBS = [
+    (4, 0, 5, 0.1),
+    (4, 0, 25, 0.25),
+    (4, 0.15, 4, 0.8),
+    (4, 0, 35, 0.92),
+    (4, 0.3, 35, 3.8),
+    (4, 1.6, 24, 6.2),
+    (4, 2.7, 30, 9),
+    (8, 3, 15, 11),
+    (6, 5.5, 16, 15.5),
+    (4, 10, 9, 25),
+    (4, 15.9, 10, 35),
+    (4, 30, 8, 60),
+]
+POWER_ITEMS = ("battery", "motors", "propellers", "payload")
 
 
-def hover_request(random: Random) -> dict[str, float]:
-    return {"propellers": random.randint(4, 8), "hover_time_s": round(math.exp(random.uniform(3.9, 7.38)))}
-
-
-def mixed_request(random: Random) -> dict:
+def random_request(world: str, random: Random) -> dict:
     """Some cannot be met."""
-    require: dict = hover_request(random)
+    hover_s = round(math.exp(random.uniform(5.2, 7.8) if world == REAL else random.uniform(3.9, 7.38)))
+    payload_kg = random.choice((0, 0.2, 0.5, 1, 2, 5, 10) if world == REAL else (0, 0, 0.5, 2))
     extras = {
-        "mass_kg": {"max": round(2 + require["hover_time_s"] / 300 + random.uniform(0, 2), 1)},
+        "mass_kg": {"max": round(2 + 3 * payload_kg + hover_s / 300 + random.uniform(0, 2), 1)},
         "max_speed_mps": {"min": random.randint(15, 35)},
-        "max_distance_m": {"min": round(require["hover_time_s"] * random.uniform(8, 16))},
+        "max_distance_m": {"min": round(hover_s * random.uniform(8, 16))},
         "span_mm": {"max": random.randint(900, 2000)},
-        "wings": {"min": 1},
     }
+    require = {"propellers": random.randint(4, 8), "hover_time_s": hover_s}
     require |= {name: extras[name] for name in random.sample(list(extras), random.randint(0, 2))}
-    return {"require": require, "payload_kg": 0 if "mass_kg" in require else random.choice((0, 0, 0.5, 2))}
+    return {"require": require, "payload_kg": payload_kg, "altitude_m": random.choice((0, 0, 0, 500, 2000))}
 
 
-def is_good(result: agentchat.Result) -> bool:
-    return not faults(result) and result.p_flies >= LEAST_P_FLIES
+def requests(world: str, count: int, clock: Callable[[], float]) -> None:
+    def timed(make: Callable[..., list], **asked: object) -> tuple[float, list]:
+        started = clock()
+        results = make(**asked, world=world)
+        return clock() - started, results
 
-
-def requests(count: int) -> None:
-    random, seconds, results = Random(1), [], []
-    for seed in range(count):
-        started = time.perf_counter()
-        results += agentchat.generate(**mixed_request(random), seed=seed)
-        seconds.append(time.perf_counter() - started)
-    print(
-        f"{count} requests: median {statistics.median(seconds):.2f} s, longest {max(seconds):.2f} s;", end=" "
-    )
-    print(f"{sum(map(is_good, results))} sound, {sum(not result.unmet for result in results)} fully met")
-    masked = []
-    for result in filter(is_good, results[: count // 3]):
-        redo = random.choice(("motor", "propeller", "battery", "arms", "hub", "body"))
-        place = {"hub": ("hub",), "body": (BODY.key,)}.get(redo)
-        masked.append(replaced(result.design, [(place, "?")]) if place else with_masks(result.design, redo))
-    sound = sum(not faults(agentchat.fill(tree, seed=0)) for tree in masked)
-    print(f"{len(masked)} fills of sound designs: {sound} sound")
-
-
-def raw_samples(count: int) -> None:
-    random = Random(2)
-    asked = [hover_request(random) for _ in range(count)]
-    pairs = [
-        (a, result)
-        for seed, a in enumerate(asked)
-        for result in agentchat.generate(a, count=10, raw=True, seed=seed)
+    random = Random(1)
+    agentchat.generate(world=world)
+    runs = [timed(agentchat.generate, **random_request(world, random), seed=seed) for seed in range(count)]
+    seconds, results = sorted(s for s, _ in runs), [result for _, [result] in runs]
+    tens = [
+        timed(agentchat.generate, require={"hover_time_s": s}, count=10, seed=1)[0] for s in (200, 500, 900)
     ]
-    right = statistics.fmean(result.scores["propellers"] == a["propellers"] for a, result in pairs)
-    error = statistics.median(
-        abs(result.scores["hover_time_s"] / a["hover_time_s"] - 1) for a, result in pairs
+    pairs = [("hover_time_s", "mass_kg"), ("max_speed_mps", "hover_time_s"), ("max_payload_kg", "cost_usd")]
+    fronts = [timed(agentchat.tradeoff, first=first, second=second, seed=1) for first, second in pairs]
+    row(
+        world,
+        f"{sum(not result.faults for result in results)} of {count}",
+        sum(not result.unmet for result in results),
+        *(f"{s:.2f} s" for s in (statistics.median(seconds), seconds[-1], statistics.median(tens))),
+        f"{statistics.median(s for s, _ in fronts):.2f} s",
+        min(len(front) for _, front in fronts),
     )
-    fly, sound = (statistics.fmean(test(r) for _, r in pairs) for test in (lambda r: r.flies, is_good))
-    distinct = len({repr(result.design) for _, result in pairs}) / len(pairs)
-    print(f"{len(pairs)} raw samples: {right:.1%} right count, {fly:.1%} fly, {sound:.1%} sound,", end=" ")
-    print(f"{distinct:.1%} distinct, median hover error {error:.1%}")
 
 
-def proposals(count: int) -> None:
-    designer = api.designer(None)
-    sources: dict[str, Callable[[Request, Random], list[Tree]]] = {
-        "AGENT": lambda request, random: designer.sample(request, 16, random),
-        "random grammar samples": lambda request, random: [sample_tree(random) for _ in range(16)],
-    }
-    row("proposals", "checked", "best is sound, within 10%", "met after tuning", "with standard frames too")
-    for name, propose in sources.items():
-        random, checked, near, tuned, framed = Random(3), 0, 0, 0, 0
-        for seed in range(count):
-            asked = hover_request(random)
-            cost, draws = (
-                Cost(Request({figure: Bound(value) for figure, value in asked.items()})),
-                Random(seed),
+def jobs() -> None:
+    row("job", "limit", "mass", "hover", "thrust to weight", "body", "motors in hover", "parts")
+    for rotors, payload_kg, minutes, most_kg in JOBS:
+        require = {"propellers": rotors, "hover_time_s": {"min": 60 * minutes}, "mass_kg": {"max": most_kg}}
+        [result] = agentchat.generate(require, payload_kg=payload_kg, world=REAL, seed=1)
+        scores, masses = result.scores, result.masses
+        row(
+            f"{rotors} rotors, {payload_kg:g} kg, {minutes} min" + (", NOT MET" if result.unmet else ""),
+            f"{most_kg:g} kg",
+            f"{scores['mass_kg']:.2f} kg",
+            f"{scores['hover_time_s'] / 60:.1f} min",
+            f"{scores['thrust_to_weight']:.1f}",
+            f"{1 - sum(masses.get(item, 0) for item in POWER_ITEMS) / scores['mass_kg']:.0%}",
+            f"{scores['hover_power_w'] / masses['motors'] / 1000:.1f} W/g",
+            ", ".join(part["name"] for part in result.parts.values()),
+        )
+
+
+def hexacopter(fastuav: str | None, clock: Callable[[], float]) -> None:
+    """Each run has a payload one gram apart, so that none reuses the estimate of the one before."""
+    seconds = []
+    for grams in (2, 1, 0):
+        started = clock()
+        require = {"propellers": 6, "hover_time_s": {"min": 1080}}
+        [result] = agentchat.generate(
+            require, payload_kg=5.5 + grams / 1000, minimize="mass_kg", world=REAL, seed=1
+        )
+        seconds.append(clock() - started)
+    options = ("--propellers", 6, "--hover", "1080..", "--payload", 5.5, "--minimize", "mass", "--json")
+    cold_s, _ = command("generate", "--world", REAL, *options, runs=3)
+    row("", "a new process", "once loaded", "mass")
+    row(
+        "agentchat",
+        f"{cold_s:.2f} s",
+        f"{statistics.median(seconds):.2f} s",
+        f"{result.scores['mass_kg']:.1f} kg",
+    )
+    if fastuav:
+        with tempfile.TemporaryDirectory() as folder:  # it leaves reports in its working folder
+            script = Path(__file__).resolve().with_name("fastuav_hexacopter.py")
+            output = subprocess.check_output(
+                [fastuav, "-I", script], cwd=folder, stderr=subprocess.DEVNULL, text=True
             )
-            search, deadline = Search(cost, draws, no_progress), time.perf_counter() + BUDGET_S
-            while time.perf_counter() < deadline:
-                for tree in propose(cost.request, draws):
-                    search.check(tree)
-            found = [candidate.result for candidate in sorted(search.checked.values(), key=lambda c: c.cost)]
-            checked += len(found)
-            near += any(
-                is_good(r)
-                and r.scores["propellers"] == asked["propellers"]
-                and abs(r.scores["hover_time_s"] / asked["hover_time_s"] - 1) <= 0.1
-                for r in found
-            )
-            best = [result.design for result in found[:16]]
-            alone, helped = (
-                Search(cost, Random(seed), no_progress).run(best, f) for f in ([], standard_starts(cost))
-            )
-            tuned, framed = (
-                tuned + (is_good(alone) and not alone.unmet),
-                framed + (is_good(helped) and not helped.unmet),
-            )
-        row(name, checked // count, *(f"{met / count:.0%}" for met in (near, tuned, framed)))
+        start_up_s, sizing_s, mass_kg = map(float, output.splitlines()[-1].split())
+        row("FAST-UAV", f"{start_up_s + sizing_s:.2f} s", f"{sizing_s:.2f} s", f"{mass_kg:.1f} kg")
 
 
 @click.command(help=__doc__)
-@click.option("--count", default=300, show_default=True)
-def main(count: int) -> None:
-    flight.evaluate(agentchat.generate(seed=0)[0].design)
-    requests(count)
-    raw_samples(count // 3)
-    proposals(count // 6)
+@click.option("--count", default=60, show_default=True, help="Random requests in each world.")
+@click.option("--fastuav", metavar="PYTHON", help="An interpreter that has the fastuav package.")
+@click.option("--cpu", is_flag=True, help="Time the work in this process by CPU, as on a busy machine.")
+def main(count: int, fastuav: str | None, cpu: bool) -> None:
+    clock = time.process_time if cpu else time.perf_counter
+    row("world", "sound", "fully met", "median", "longest", "ten designs", "a front", "fewest on one")
+    for world in WORLD_NAMES:
+        requests(world, count, clock)
+    jobs()
+    hexacopter(fastuav, clock)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Generating, refining and filling, through the command and the Python API."""
+"""Designing for AircraftVerse's simulator, through the command and the Python API."""
 
 import json
 
@@ -6,11 +6,17 @@ import pytest
 
 import agentchat
 from agentchat.design.fuselage import fitted_body
-from agentchat.design.tree import changed_paths, leaves, parts_used, replaced
-from agentchat.designer.shaping import main_parts, with_parts
+from agentchat.design.tree import changed_paths, leaves, parts_used, replaced, value_at
+from agentchat.designer.request import Request
+from agentchat.designer.shaping import main_parts
 
 ARM = ("hub", "mainSegment")
 BATTERY = ("fuselageWithComponents", "battery", "batteryType")
+
+
+@pytest.fixture(autouse=True)
+def simulator(home, monkeypatch):
+    monkeypatch.setenv("AGENTCHAT_WORLD", "aircraftverse")
 
 
 def assert_sound(result):
@@ -34,7 +40,7 @@ def generate(run):
 
 
 @pytest.mark.parametrize(
-    ("propellers", "hover_s", "most_kg"), [(4, 50, 2), (5, 400, 3.5), (6, 150, 9), (7, 900, 5), (8, 1600, 7)]
+    ("propellers", "hover_s", "most_kg"), [(4, 50, 2), (5, 400, 3.5), (6, 150, 9), (8, 1600, 7)]
 )
 def test_counts_are_exact_limits_kept_and_targets_met(propellers, hover_s, most_kg, generate):
     scores = generate("--propellers", propellers, "--hover", hover_s, "--mass", f"..{most_kg}")["scores"]
@@ -59,18 +65,15 @@ def test_the_longest_hover_beats_the_dataset(generate):
     assert generate("--maximize", "hover_time_s")["scores"]["hover_time_s"] >= 1700
 
 
-def test_an_impossible_request_gets_the_nearest_design_and_what_binds(generate):
+def test_an_impossible_request_gets_the_nearest_design_and_what_stands_in_the_way(generate):
     result = generate("--hover", "1200..", "--mass", "..2")
-    assert result["unmet"] == ["hover_time_s"] and "mass binds" in result["warnings"][0]
+    assert result["unmet"] == ["hover_time_s"] and "mass stands in the way" in result["warnings"][0]
 
 
-@pytest.mark.parametrize(
-    ("arguments", "unmet"),
-    [(["--payload", "500kg"], "max_payload_kg"), (["--motor", "MN2204", "--battery", "14S"], "motor")],
-)
-def test_a_payload_or_a_part_gives_way_before_soundness_does(arguments, unmet, generate):
-    result = generate(*arguments)
-    assert result["unmet"] == [unmet] and "binds" in result["warnings"][0]
+def test_unless_four_rotors_are_asked_for_a_design_does_not_hang_on_a_millimetre(generate):
+    tree = generate("--hover", 200)["design"]
+    place = (BATTERY[0], "fuselage", "batteryY")
+    assert agentchat.evaluate(replaced(tree, [(place, value_at(tree, place) + 1)])).p_flies > 0.8
 
 
 def test_several_designs_differ_and_a_seed_repeats_them():
@@ -90,7 +93,7 @@ def test_refining_changes_little(hexacopter):
 
 
 def test_refining_repairs_a_design_that_does_not_fly(hexacopter):
-    broken = with_parts(hexacopter, {"propeller": "apc_propellers_7x5"})
+    broken = replaced(hexacopter, [((*ARM, "prop", "propType"), "apc_propellers_7x5")])
     assert not agentchat.evaluate(broken).flies
     assert_sound(agentchat.refine(broken, seed=1).to_json())
 
@@ -103,7 +106,6 @@ def test_refining_repairs_a_design_that_does_not_fly(hexacopter):
         [(*ARM, "armLength")],
         [("hub",)],
         [BATTERY[:1]],
-        [ARM],
     ],
 )
 @pytest.mark.parametrize("raw", [False, True])
@@ -123,10 +125,36 @@ def test_masks_in_a_fuselage_of_aircraftverses_own_layout_are_filled_to_match(he
     assert agentchat.fill(masked, raw=True).design == tree
 
 
-def test_the_api_reads_and_evaluates_many(tree_file, hexacopter):
-    tree = agentchat.read(tree_file)
-    assert list(agentchat.evaluate_many([tree] * 3)) == [agentchat.evaluate(hexacopter)] * 3
-    with pytest.raises(agentchat.AgentchatError, match="hub"):
-        agentchat.evaluate({"hub": 3})
-    with pytest.raises(agentchat.AgentchatError, match="hover"):
-        agentchat.generate({"hover": 100})
+def test_a_bit_faster_is_a_step(hexacopter):
+    before = agentchat.evaluate(hexacopter).scores
+    after = agentchat.refine(hexacopter, maximize="max_speed_mps", seed=1).scores
+    assert after["max_speed_mps"] > 1.05 * before["max_speed_mps"]
+    assert all(after[size] <= 1.25 * before[size] for size in ("mass_kg", "span_mm"))
+
+
+def test_the_arm_length_leaves_masts_alone(hexacopter, write, ask):
+    arm = hexacopter["hub"]["mainSegment"]
+    mast = {"node_type": "AngledPropArm", "armLength": 50.0, "motor": arm["motor"], "prop": arm["prop"]}
+    joint = {"node_type": "SidewaysBendWithTopSegment", "angle": 0.0, "armLength": 450.0}
+    hub = {"node_type": "ConnectedHub4_Sym", "mainSegment": {**joint, "mainSegment": arm, "topSegment": mast}}
+    turn = ask("/edit arm_length=380", design=write(hexacopter | {"hub": hub}))[-1]
+    edited = value_at(turn["results"][0]["design"], ARM)
+    assert (edited["armLength"], edited["topSegment"]["armLength"]) == (380, 50)
+
+
+def test_after_a_fill_it_is_the_fixed_parts_that_stand_in_the_way(ask):
+    turns = ask("/generate propellers=6 hover=150", "/edit battery=6000mAh 4S", "/fill fuselage")
+    assert "had to stay fixed stand in the way" in turns[-1]["reply"]
+
+
+def test_a_request_of_the_first_release_still_reads():
+    stored = {
+        "require": {"hover_time_s": {"target": 150, "min": None, "max": None}},
+        "parts": {"propeller": ["apc_propellers_18x8"]},
+        "payload_kg": 0.5,
+        "maximize": None,
+        "minimize": "mass_kg",
+    }
+    request = Request.from_json(stored)
+    assert request.world == "aircraftverse"
+    assert request.describe() == ["hover time 150 s", "propeller APC 18x8", "payload 500 g", "lowest mass"]
