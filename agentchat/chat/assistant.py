@@ -84,7 +84,7 @@ class Assistant:
                 run_steps(context, to_run, [attached, *trees] if attached else trees)
         except AgentchatError as error:
             turn.error = str(error)
-        turn.add_note(phrasing.ignored_note(turn.ignored))
+        turn.add_note(phrasing.ignored_note(turn.ignored, turn.calls))
         if turn.units != conversation.units and not any(step.units for step in turn.steps):
             turn.add_note(phrasing.units_note(turn.units, conversation.units))
         return turn
@@ -126,7 +126,7 @@ class Assistant:
                         turn.steps.append(Step(describe_call(call)))
             except AgentchatError as error:
                 turn.error = str(error)
-            turn.add_note(phrasing.ignored_note(turn.ignored))
+            turn.add_note(phrasing.ignored_note(turn.ignored, turn.calls))
             conversation = conversation.after(turn)
             yield turn
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from agentchat.chat.understood import listed
 from agentchat.design.carried import carried_parts
 from agentchat.flight.result import Result
+from agentchat.parts.records import PART_KINDS
 
 ABOUT_A_PART = re.compile(r"The (?:pusher )?(motor|propeller|battery)\b")
 ABOUT_THE_FRAME = "The frame"
@@ -15,7 +16,8 @@ def assumed_line(results: Sequence[Result]) -> str:
     sentences = list(dict.fromkeys(sentence for result in results for sentence in result.assumed))
     if not sentences:
         return ""
-    kinds = list(dict.fromkeys(match[1] for match in map(ABOUT_A_PART.match, sentences) if match))
+    named = {match[1] for match in map(ABOUT_A_PART.match, sentences) if match}
+    kinds = [kind for kind in PART_KINDS if kind in named]
     items = [f"typical values for the {listed(kinds)}"] if kinds else []
     if any(sentence.startswith(ABOUT_THE_FRAME) for sentence in sentences):
         items.append("the frame's mass")

@@ -1,8 +1,9 @@
 """Verdicts, and the notes that end a turn, put into words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from agentchat.calls import Call
 from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES, show
 from agentchat.design.grammar import AIRCRAFTVERSE, REAL
@@ -61,11 +62,16 @@ def fault(result: Result) -> str:
     return result.faults[0] if result.faults else ""
 
 
-def ignored_note(ignored: list[str]) -> str:
+def ignored_note(ignored: list[str], calls: Sequence[Call]) -> str:
     if not ignored:
         return ""
-    quoted = listed([f"“{words}”" for words in ignored], last="or")
-    return f"I can't help with {quoted}, so I left that out."
+    refusal = "I can't help with " + listed([f"“{words}”" for words in ignored], last="or")
+    if any(call.tool != "help" for call in calls):
+        return f"{refusal}, so I left that out."
+    return (
+        f"{refusal}. I design drones, estimate how they fly, and save them as JSON, STL, CSV or HTML; "
+        "/help has examples."
+    )
 
 
 def skipped_note(steps: list[str]) -> str:

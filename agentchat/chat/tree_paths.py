@@ -10,7 +10,7 @@ from agentchat.design.sources import TREE_FILES
 # Quoted, or with spaces escaped, as terminals write a file that is dropped on them.
 PATH_WORD = re.compile(r"""(?<!\S)(?:"([^"\n]+)"|'([^'\n]+)'|`([^`\n]+)`|((?:\\ |\S)+))""")
 TREE_SUFFIX = re.compile(r"\.jsonl?(\.gz)?$", re.I)
-# What follows the first path of "save a.json as b.json" or "/save a.json b.stl", and of "save a.json as a mesh".
+# What follows the first path of "save a.json as b.json", and of "save a.json as a mesh".
 OTHER_FILE = re.compile(r"\s+(?:(?:as|to|into)\s+)?\S+\.(?:json|stl|csv|html?)\b", re.I)
 OTHER_FORM = re.compile(r"\s+(?:as|to|into)\s", re.I)
 SAVING = re.compile(r"\b(?:sav|export|writ|stor)", re.I)

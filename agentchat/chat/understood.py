@@ -43,7 +43,7 @@ def _phrases(key: str, value: Any, arguments: Mapping[str, Any]) -> list[str]:
     edit_unit = EDIT_UNITS.get(arguments.get("field", ""), "mm")
     match key:
         case "require":
-            return [f"{FIGURES[f].label} {Bound(**bound).describe(f)}" for f, bound in value.items()]
+            return [Bound(**bound).phrase(f) for f, bound in value.items()]
         case "scale":
             return [f"{FIGURES[f].label} × {factor:g}" for f, factor in value.items()]
         case "change":

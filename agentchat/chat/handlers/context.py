@@ -111,5 +111,10 @@ class Context:
         (guess,) = agent.evaluate(world, [result.design], result.conditions)
         return {name: guess.scores[name] for name in GUESSED_FIGURES}
 
+    def say_once(self, sentence: str) -> None:
+        """Unless an earlier step of this turn has said it."""
+        if sentence not in self.turn.reply:
+            self.say(sentence)
+
     def say(self, *sentences: str) -> None:
         self.step.reply = "\n".join(filter(None, [self.step.reply, *sentences]))

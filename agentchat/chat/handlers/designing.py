@@ -16,7 +16,7 @@ from agentchat.errors import AgentchatError
 from agentchat.parts.records import PART_KINDS
 
 REPAIR_ARGUMENTS = {"design", "keep"}  # with no others, a refinement is a repair
-MEANS_OF_REPAIR = {*REPAIR_ARGUMENTS, *CONDITIONS, "require", "parts", "exclude", "layout"}
+MEANS_OF_REPAIR = {*REPAIR_ARGUMENTS, *CONDITIONS, "parts", "exclude"}
 
 
 def generate_design(context: Context, arguments: dict[str, Any]) -> None:
@@ -71,7 +71,7 @@ def edit_design(context: Context, arguments: dict[str, Any]) -> None:
     show(context, new, old)
     say_unmet(context, new)
     if new.result.faults:
-        context.say("Ask me to fix it if you like.")
+        context.say_once("Ask me to fix it if you like.")
     say_basis(context, new)
 
 
@@ -107,11 +107,11 @@ def _for_other_options(old: Design, arguments: dict[str, Any]) -> Request:
 
 
 def _what_if_to_fix(context: Context, arguments: dict[str, Any]) -> Design | None:
-    """After a what-if that failed, "make it a hexacopter" is meant as a fix too."""
+    """After a what-if that failed, "fix it on 6S" or "fix it for 4 kg" is a fix too."""
     tried = context.conversation.what_if
     if tried is None or arguments.get("design", tried.number) != tried.number:
         return None
-    allowed = MEANS_OF_REPAIR if tried.result.faults or tried.result.unmet else REPAIR_ARGUMENTS
+    allowed = MEANS_OF_REPAIR if tried.result.faults else REPAIR_ARGUMENTS
     return tried if arguments.keys() <= allowed else None
 
 

@@ -5,16 +5,18 @@ from typing import Any
 
 from agentchat.chat import phrasing
 from agentchat.chat.handlers.context import Context
-from agentchat.chat.handlers.presenting import recall_what_if, say_basis, say_unmet, show, show_again
+from agentchat.chat.handlers.presenting import recall_what_if, say_basis, say_effect, say_unmet, show
 from agentchat.chat.turn import BUILT, Design
 from agentchat.chat.understood import listed
 from agentchat.design import figures
+from agentchat.design.conditions import CONDITIONS
 from agentchat.design.figures import FIGURES
 from agentchat.design.grammar import REAL
 from agentchat.designer.request import Request
 from agentchat.flight.result import Result
 
 MOST_COLLISIONS_NAMED = 3
+FEWEST_FOR_MOTOR_OUT = 6
 
 
 def check_build(context: Context, arguments: dict[str, Any]) -> None:
@@ -35,19 +37,21 @@ def evaluate_design(context: Context, arguments: dict[str, Any]) -> None:
         design = _in_conditions(context, standing, arguments)
         if names := _figures_asked(arguments):
             _answer(context, design, names, standing)
-        elif design is not standing or is_about_pasted:
-            show(context, design)
-            say_unmet(context, design)
         else:
-            show_again(context, design)
+            show(context, replace(design, changed=()))
+            if design is standing:
+                recall_what_if(context, design)
+            elif design.result.flies:
+                say_effect(context, standing, design)
             say_unmet(context, design)
-            recall_what_if(context, design)
         say_basis(context, design)
 
 
 def _in_conditions(context: Context, design: Design, arguments: dict[str, Any]) -> Design:
     conditions = design.result.conditions.updated(arguments)
     if conditions == design.result.conditions:
+        if arguments.keys() & CONDITIONS.keys():
+            context.step.what_if = design  # in place of any earlier one
         return design
     request = design.request.in_conditions(conditions)
     result = request.judged(context.world_of(design).evaluate(design.result.design, conditions))
@@ -110,13 +114,8 @@ def _motor_out(design: Design) -> str:
     result = design.result
     subject = f"by {phrasing.ESTIMATE}, design {design.number}{phrasing.setting(result)}"
     if result.scores["motor_out"]:
-        warnings = [warning for warning in result.warnings if "one motor" in warning]
-        return " ".join(
-            [
-                f"Yes: {subject} still hovers with any one motor out, with a fifth of thrust to spare.",
-                *warnings,
-            ]
-        )
-    if result.scores["propellers"] < 6:
-        return f"No: {subject} does not hover with one motor out. That takes six lift rotors or more."
+        answer = f"Yes: {subject} still hovers with any one motor out, with a fifth of thrust to spare."
+        return " ".join([answer, *(warning for warning in result.warnings if "one motor" in warning)])
+    if result.scores["propellers"] < FEWEST_FOR_MOTOR_OUT:
+        return f"No: {subject} has too few rotors to hover with one motor out."
     return f"No: {subject} cannot hover level with one motor out and a fifth of thrust to spare."

@@ -1,13 +1,11 @@
 """The sentences that go with a design, whichever tool it came from."""
 
-from dataclasses import replace
-
 from agentchat.chat import changes, phrasing
 from agentchat.chat.assumptions import assumed_line
 from agentchat.chat.handlers.context import Context
 from agentchat.chat.turn import Design
 from agentchat.chat.understood import listed
-from agentchat.design.figures import FIGURES, FLIGHT_FIGURES
+from agentchat.design.figures import FLIGHT_FIGURES
 from agentchat.design.grammar import AIRCRAFTVERSE, REAL
 
 # The others follow from these, or are on the card.
@@ -20,10 +18,6 @@ def show(context: Context, design: Design, old: Design | None = None) -> None:
     context.say(phrasing.verdict(design.number, design.result, flew=bool(old and old.result.flies)))
     if old:
         _say_changes(context, old, design)
-
-
-def show_again(context: Context, design: Design) -> None:
-    show(context, replace(design, changed=()))
 
 
 def show_proposal(
@@ -45,9 +39,7 @@ def show_proposal(
 
 def say_unmet(context: Context, design: Design) -> None:
     request, scores = design.request, design.result.scores
-    missed = [
-        f"{FIGURES[name].label} {request.require[name].describe(name)}" for name in request.unmet(scores)
-    ]
+    missed = [request.require[name].phrase(name) for name in request.unmet(scores)]
     if missed and design.result.flies:
         context.say(f"It does not meet your {listed(missed)}.")
 
@@ -60,10 +52,7 @@ def recall_what_if(context: Context, design: Design) -> None:
 
 
 def say_assumed(context: Context, *designs: Design) -> None:
-    """Once in a turn, unless it changes."""
-    line = assumed_line([design.result for design in designs])
-    if line not in context.turn.reply:
-        context.say(line)
+    context.say_once(assumed_line([design.result for design in designs]))
 
 
 def say_basis(context: Context, *designs: Design) -> None:
@@ -83,6 +72,10 @@ def _say_changes(context: Context, old: Design, new: Design) -> None:
         context.say(f"Changed from design {old.number}: {'; '.join(moved)}.")
     else:
         context.say(f"It is the same aircraft as design {old.number}.")
+    say_effect(context, old, new)
+
+
+def say_effect(context: Context, old: Design, new: Design) -> None:
     request = new.request
     names = [*request.require, *request.goals, *TOLD_FIGURES]
     if effects := changes.figure_changes(old.result.scores, new.result.scores, names):

@@ -25,7 +25,6 @@ CONVERSIONS = {REAL: "make it real", AIRCRAFTVERSE: "convert it to AircraftVerse
 
 def show_help(context: Context, arguments: dict[str, Any]) -> None:
     if context.turn.ignored:  # the note that ends the turn says what it cannot do
-        context.say("I design drones and estimate how they fly; /help has examples.")
         return
     context.say(
         "I design multirotor and winged drones, and check the one that you have. There are two worlds: "
