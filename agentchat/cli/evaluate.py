@@ -1,5 +1,6 @@
 import itertools
 import json
+import os
 import select
 import sys
 from functools import partial
@@ -23,10 +24,10 @@ LISTED_FIGURES = ("hover_time_s", "max_distance_m", "max_speed_mps", "mass_kg")
 class Line(NamedTuple):
     """What became of one entry. Workers send it back ready to print, so that printing keeps up with them."""
 
-    origin: str
-    in_batch: bool
-    error: str
-    result_json: str
+    text: str = ""  # JSON, or a summary
+    error: str = ""
+    card: "Result | None" = None  # a design on its own gets a card
+    in_batch: bool = False
 
 
 @click.command()
@@ -57,52 +58,60 @@ def evaluate(
       agentchat evaluate design_tree.json --world real
       agentchat evaluate designs.jsonl.gz --json > results.jsonl
     """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers share out the cores, so NumPy must not
     from agentchat.api.evaluating import Evaluator
     from agentchat.design.sources import entries
     from agentchat.machine import batches, in_parallel
 
     engine = common.engine_for(engine, model)
     evaluator = Evaluator(engine, world, model, fit, conditions)
-    work = partial(_lines, evaluator)
     is_idle = _is_input_idle if "-" in paths else bool
-    jobs = batches(entries(paths), evaluator.batch_size, is_idle)
-    # torch spreads AGENT over the cores by itself.
-    lines = itertools.chain.from_iterable(
-        in_parallel(work, jobs, is_idle) if engine == "flight" else map(work, jobs)
-    )
+    found = entries(paths)
+    if len(paths) > 1:
+        found = (entry._replace(in_batch=True) for entry in found)
+    jobs = batches(found, evaluator.batch_size, is_idle)
+    work = partial(_lines, evaluator, as_json)
+    # A pretrained AGENT runs on torch, which spreads it over the cores by itself.
+    answers = map(work, jobs) if model and engine == "agent" else in_parallel(work, jobs, is_idle)
     with common.progress_bar() as progress:
         progress(common.LOADING, None)
-        first = list(itertools.islice(lines, 1))
+        first = next(answers)
     status = 0
-    for line in itertools.chain(first, lines):
-        in_batch = line.in_batch or len(paths) > 1
-        if line.error:
-            common.report_bad_input(line.error, as_json and in_batch)
-            status = common.EXIT_BAD_INPUT
-        elif as_json:
-            print(line.result_json, flush=True)
-        else:
-            _print(line, in_batch, fit)
+    for lines in itertools.chain([first], answers):
+        for line in lines:
+            if line.error:
+                common.report_bad_input(line.error, as_json and line.in_batch)
+                status = common.EXIT_BAD_INPUT
+            elif line.card:
+                common.print_card(line.card, fit)
+            else:
+                sys.stdout.write(line.text + "\n")
+        sys.stdout.flush()
     sys.exit(status)
 
 
-def _lines(evaluator: "Evaluator", batch: list["Entry"]) -> list[Line]:
-    trees, errors = {}, {}
+def _lines(evaluator: "Evaluator", as_json: bool, batch: list["Entry"]) -> list[Line]:
+    trees, lines = {}, {}
     for index, entry in enumerate(batch):
         try:
             trees[index] = entry.tree()
         except AgentchatError as error:
-            errors[index] = str(error)
-    texts = {}
+            lines[index] = Line(error=str(error), in_batch=entry.in_batch)
     for index, outcome in zip(trees, evaluator.outcomes(list(trees.values())), strict=True):
-        if isinstance(outcome, AgentchatError):
-            errors[index] = f"{batch[index].origin}: {outcome}"
-        else:
-            texts[index] = json.dumps(outcome.to_json())
-    return [
-        Line(entry.origin, entry.in_batch, errors.get(index, ""), texts.get(index, ""))
-        for index, entry in enumerate(batch)
-    ]
+        lines[index] = _line(batch[index], outcome, as_json)
+    return [lines[index] for index in range(len(batch))]
+
+
+def _line(entry: "Entry", outcome: "Result | AgentchatError", as_json: bool) -> Line:
+    if isinstance(outcome, AgentchatError):
+        return Line(error=f"{entry.origin}: {outcome}", in_batch=entry.in_batch)
+    if as_json:
+        return Line(json.dumps(outcome.to_json()))
+    if not entry.in_batch:
+        return Line(card=outcome)
+    from agentchat.views.text import inert
+
+    return Line(inert(f"{entry.origin}: {_summary(outcome)}"))
 
 
 def _is_input_idle() -> bool:
@@ -111,17 +120,6 @@ def _is_input_idle() -> bool:
         return not select.select([sys.stdin], [], [], 0)[0]
     except OSError:  # Windows cannot tell
         return True
-
-
-def _print(line: Line, in_batch: bool, fit: Path | None) -> None:
-    """A card for one design, and a line each for several."""
-    from agentchat.flight.result import Result
-
-    result = Result.from_json(json.loads(line.result_json))
-    if in_batch:
-        common.tell(f"{line.origin}: {_summary(result)}")
-    else:
-        common.print_card(result, fit)
 
 
 def _summary(result: "Result") -> str:

@@ -32,7 +32,7 @@ OPENING = re.compile(
 TREE_KEY = re.compile(r"""\b(?:hub|node_type|generator_version|fuselageWithComponents)["'“”‘’]?\s*:""")
 WORDS = {"True": "true", "False": "false", "None": "null", "nan": "NaN", "inf": "Infinity"}
 LITERALS = {*WORDS.values()}
-DECODER = json.JSONDecoder()
+PLAIN_DECODER = json.JSONDecoder()
 
 
 def read_tree(text: str, allow_masks: bool = False) -> Tree:
@@ -44,7 +44,7 @@ def read_json(text: str) -> Any:
     """The JSON value that holds the text's tree, still wrapped and unchecked."""
     _check_size(text)
     try:
-        return json.loads(text, object_pairs_hook=_without_duplicates)
+        return STRICT_DECODER.decode(text)
     except (ValueError, RecursionError):
         values = [value for _, _, value in _find(text)]
     if not values:
@@ -89,7 +89,7 @@ def cut_trees(message: str) -> tuple[list[Tree], str]:
 def value_end(text: str, start: int) -> int | None:
     """Where the value at `start` ends, be it strict JSON or not. None if the text ends first."""
     try:
-        return DECODER.raw_decode(text, start)[1]
+        return PLAIN_DECODER.raw_decode(text, start)[1]
     except (ValueError, RecursionError):
         if text[start] not in "{[":
             raise AgentchatError(f"expected a design tree, got {quote(text[start : start + 20])}") from None
@@ -111,6 +111,9 @@ def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
                     f"the field {quote(key)} is given twice in one object, with different values"
                 )
     return found
+
+
+STRICT_DECODER = json.JSONDecoder(object_pairs_hook=_without_duplicates)
 
 
 def _find(text: str) -> Iterator[tuple[int, int, Any]]:
@@ -168,7 +171,7 @@ def _to_strict_json(text: str, start: int) -> tuple[str, int, TreePath | None]:
 
 def _parse(strict: str, first_line: int) -> Any:
     try:
-        return json.loads(strict, object_pairs_hook=_without_duplicates)
+        return STRICT_DECODER.decode(strict)
     except json.JSONDecodeError as error:
         path = _to_strict_json(strict[: error.pos], 0)[2] or ()
         raise TreeError(path, f"not valid JSON on line {first_line + error.lineno}: {error.msg}") from None
