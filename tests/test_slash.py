@@ -88,7 +88,7 @@ def test_commands_and_edits_can_share_a_turn(ask):
         ("/refine payload=+500g", "whole payload"),
         ("/sweep arms", "wind or temperature"),
         ("/explain", "needs one of mass"),
-        ("/tradeoff hover", "2 values"),
+        ("/tradeoff hover", "two figures"),
         ("/bench motor=2216", "needs the propeller and voltage"),
         ("/generate hover=1 hover=2", "twice"),
         ("/undo twice", "takes nothing"),

@@ -2,6 +2,7 @@
 
 import statistics
 from collections import defaultdict
+from dataclasses import replace
 
 from agentchat.chat import phrasing
 from agentchat.chat.handlers.context import Context
@@ -41,9 +42,12 @@ def explain_rotors(context: Context, design: Design) -> None:
     columns = ["rotor", "thrust", "rpm", "current", "power", "efficiency", "throttle"]
     context.step.tables.append(table(f"Each rotor of design {design.number} in a hover", columns, rows))
     busiest = max(points, key=lambda point: point.power_w)
+    in_calm_air = phrasing.setting(replace(result, conditions=replace(result.conditions, wind_mps=0.0)))
+    if result.conditions.wind_mps:
+        in_calm_air += ", in calm air"
     which = "each" if len(alike) == 1 else "the busiest"
     context.say(
-        f"When design {design.number} hovers{phrasing.setting(result)}, {which} rotor lifts an estimated "
+        f"When design {design.number} hovers{in_calm_air}, {which} rotor lifts an estimated "
         f"{written(busiest.thrust_g / 1000, 'kg')} at {busiest.rpm:,.0f} rpm, "
         f"on {written(busiest.current_a, 'A')} from the battery "
         f"({busiest.thrust_g / busiest.power_w:.1f} g/W)."

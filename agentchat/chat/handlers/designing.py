@@ -11,6 +11,7 @@ from agentchat.chat.turn import Design
 from agentchat.chat.understood import listed
 from agentchat.design.conditions import CONDITIONS
 from agentchat.design.figures import FIGURES
+from agentchat.design.grammar import REAL
 from agentchat.designer.request import Request
 from agentchat.errors import AgentchatError
 from agentchat.parts.records import PART_KINDS
@@ -24,9 +25,7 @@ def generate_design(context: Context, arguments: dict[str, Any]) -> None:
     switch_world(context, arguments.get("world"))
     request, unlike = Request.from_arguments(arguments, context.world_for_new), []
     if old and arguments and arguments.keys() <= {"count", "world"}:  # "another option"
-        request, unlike = _for_other_options(old, arguments), [old.result.design]
-        if request.describe():
-            context.say(f"I kept your requirements: {listed(request.describe())}.")
+        request, unlike = _for_other_options(context, old, arguments.get("world")), [old.result.design]
     count = int(arguments.get("count", 1))
     results = context.designer.generate(request, count, context.random, context.progress, unlike)
     designs = []
@@ -85,6 +84,12 @@ def fill_masks(context: Context, arguments: dict[str, Any]) -> None:
             'battery, fuselage or arms), ask me to fix it, or paste a tree with "<mask>" in it.'
         )
     redo = [redo] if isinstance(redo, str) else redo
+    if "fuselage" in redo and old.result.world == REAL:
+        context.say("A real design's body is worked out from its battery and arms, so it is always fitted.")
+        redo = [word for word in redo if word != "fuselage"]
+    if not redo:
+        context.step.cited.append(old)
+        return
     tried = context.conversation.what_if
     if tried and tried.number == old.number and tried.result.faults:
         old = tried
@@ -101,9 +106,15 @@ def fill_masks(context: Context, arguments: dict[str, Any]) -> None:
     say_basis(context, new)
 
 
-def _for_other_options(old: Design, arguments: dict[str, Any]) -> Request:
-    world = {"world": arguments["world"]} if "world" in arguments else {}
-    return old.request.refined(world, old.result.design, old.result.scores)
+def _for_other_options(context: Context, old: Design, world: str | None) -> Request:
+    request = old.request
+    if world and world != request.world and request.parts:
+        context.say(f"That world has other parts, so I choose the {listed(list(request.parts))} afresh.")
+        request = request.without_parts(PART_KINDS)
+    request = request.refined({"world": world} if world else {}, old.result.design, old.result.scores)
+    if request.describe():
+        context.say(f"I kept your requirements: {listed(request.describe())}.")
+    return request
 
 
 def _what_if_to_fix(context: Context, arguments: dict[str, Any]) -> Design | None:

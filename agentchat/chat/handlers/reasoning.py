@@ -19,6 +19,8 @@ from agentchat.parts.records import PART_KINDS
 if TYPE_CHECKING:
     from agentchat.designer.studies import RunnerUp
 
+ASKING_LIMITS = r"why|limit|hold|stop|restrict|prevent|bottleneck"
+ASKING_CHOICE = r"why|how come|cho[ois]|pick"
 FIGURE_WORDS = {
     "hover_time_s": r"hover\w*|endurance|time|longer",
     "max_distance_m": r"range|distance|f[au]rther|far",
@@ -37,7 +39,7 @@ def explain_limits(context: Context, design: Design) -> None:
     if not result.flies:
         context.say(phrasing.verdict(design.number, result))
     recall_what_if(context, design)
-    figures = _named(context, FIGURE_WORDS) or list(USUAL_FIGURES)
+    figures = _named(context, ASKING_LIMITS, FIGURE_WORDS) or list(USUAL_FIGURES)
     studies = [what_limits(world, design.request, result.design, figure) for figure in figures]
     context.say(*dict.fromkeys(study.summary for study in studies))
     outcomes = {gain.change: gain.result for study in studies for gain in study.gains}
@@ -56,7 +58,9 @@ def explain_choice(context: Context, design: Design) -> None:
     from agentchat.designer.studies import runners_up
 
     result, world = design.result, context.world_of(design)
-    kinds = _named(context, {kind: KIND_WORDS[kind] for kind in PART_KINDS}) or list(PART_KINDS)
+    kinds = _named(context, ASKING_CHOICE, {kind: KIND_WORDS[kind] for kind in PART_KINDS}) or list(
+        PART_KINDS
+    )
     context.say(_how_chosen(design, kinds))
     rows: list[list[Cell]] = []
     for kind in kinds:
@@ -91,7 +95,8 @@ def _how_chosen(design: Design, kinds: list[str]) -> str:
     return f"I look for the parts that make a light, sound design{meeting}."
 
 
-def _named(context: Context, words: dict[str, str]) -> list[str]:
-    return [
-        name for name, pattern in words.items() if re.search(rf"\b({pattern})\b", context.turn.message, re.I)
-    ]
+def _named(context: Context, question: str, words: dict[str, str]) -> list[str]:
+    """Those of `words` that the message has, in the sentences that ask the question if any do."""
+    sentences = re.split(r"[;?!\n]|\.\s|\bthen\b", context.turn.message.lower())
+    text = " ".join([sentence for sentence in sentences if re.search(question, sentence)] or sentences)
+    return [name for name, pattern in words.items() if re.search(rf"\b({pattern})\b", text)]

@@ -76,7 +76,7 @@ def completions(text: str) -> list[str]:
 
 def _split(line: str) -> tuple[str, str]:
     name, *rest = line.strip().removesuffix(";")[1:].split(None, 1) or [""]
-    return name.lower(), "".join(rest)
+    return name.lower() or "help", "".join(rest)
 
 
 def _parse(line: str) -> list[Call]:

@@ -59,8 +59,12 @@ def arguments_of(tool: str, text: str) -> list[Arguments]:
 def _settings(tool: str, text: str) -> dict[str, str]:
     """By their short names. The bare words are under the name of the argument that they are."""
     known = setting_names(tool)
-    text = BARE_FLAG.sub(lambda flag: f"{flag[0]}=yes" if as_key(flag[0]) in known else flag[0], text)
-    bare, *pieces = SETTING.split(text)
+
+    def as_setting(flag: re.Match[str]) -> str:
+        is_bare_figure = tool in BARE and as_key(flag[0]) in FIGURES and "=" not in text[: flag.start()]
+        return f"{flag[0]}=yes" if as_key(flag[0]) in known and not is_bare_figure else flag[0]
+
+    bare, *pieces = SETTING.split(BARE_FLAG.sub(as_setting, text))
     pairs = [(_short_name(key, known), value) for key, value in zip(pieces[::2], pieces[1::2], strict=True)]
     if bare.strip():
         if tool not in BARE:

@@ -24,6 +24,8 @@ class Unreadable(Exception):
 
 def read_value(key: str, schema: Arguments, text: str) -> Any:
     words = text.replace(",", " ").split()
+    if key == "between" and len(words) != 2:
+        raise Unreadable("needs two figures.")
     if key in ("figures", "between", "drop"):
         return [_figure(word) for word in words]
     if key in ("maximize", "minimize"):
