@@ -131,11 +131,16 @@ async def test_the_side_panel_keeps_the_place(resumed):
     async with resumed.run_test(size=SMALL) as pilot:
         await idle(pilot)
         await say(pilot, "/select 1")
-        for _ in range(2):
+        assert "/select 1" in top_line()
+        for rows_down in (0, 1):  # where the answer put it, and where the reader did
+            if rows_down:
+                resumed.transcript.scroll_relative(y=rows_down, animate=False)
+                await idle(pilot)
             before = top_line()
             await pilot.press("ctrl+b")
             await idle(pilot)
-            assert "/select 1" in before and top_line() == before
+            assert top_line() == before
+        assert "select_design" in before
 
 
 async def test_lines_pasted_as_plain_keys_are_one_message(app):

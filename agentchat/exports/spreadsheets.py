@@ -50,6 +50,8 @@ def parts_csv(flight: Flight) -> bytes:
 def parts_and_rest(flight: Flight) -> list[Purchase]:
     """What to order, and a line for any other mass, so that the list adds up to the aircraft unloaded."""
     items = flight.purchases()
+    kinds = [item.kind for item in items]
+    items = sorted(items, key=lambda item: kinds.index(item.kind))
     listed_kg = sum(item.count * item.mass_kg for item in items)
     rest_kg = flight.assembly.mass_kg - flight.conditions.payload_kg - listed_kg
     if abs(rest_kg) < LEAST_REST_KG:

@@ -10,8 +10,8 @@ from agentchat.flight.assembly import Assembly
 
 WIDTH = 740  # in SVG's units, which are about a pixel
 MOST_HEIGHT = 330
-MARGIN = 44  # around each view, for its caption and its dimensions
-STANDOFF = 16  # from a view to a dimension line
+MARGIN = 46  # around each view, for its caption and its dimensions
+STANDOFF = 20  # from a view to a dimension line
 
 
 class Dimension(NamedTuple):
@@ -19,6 +19,7 @@ class Dimension(NamedTuple):
     end: Point
     words: str
     along: float = 0.5  # where the words stand, from the start
+    meaning: str = ""  # of words that are only a letter, because the line crosses the drawing
 
     @property
     def label_at(self) -> Point:
@@ -88,11 +89,19 @@ def _rotor_dimensions(assembly: Assembly, above: Picture) -> list[Dimension]:
     if len(discs) < 2:
         return []
     ends = max(itertools.combinations(discs, 2), key=lambda pair: math.dist(*pair))
-    wheelbase = f"wheelbase {written(assembly.wheelbase_mm, 'mm')}"
-    dimensions = [Dimension(above.placed(ends[0]), above.placed(ends[1]), wheelbase, along=0.2)]
+    dimensions = [
+        Dimension(
+            above.placed(ends[0]),
+            above.placed(ends[1]),
+            "A",
+            along=0.3,
+            meaning=f"wheelbase {written(assembly.wheelbase_mm, 'mm')}",
+        )
+    ]
     for (across_mm, down_mm), propeller in discs.items():
         if (across_mm, down_mm) not in ends:
             radius_mm = propeller.diameter_mm / 2
             rim = [above.placed((across_mm + side_mm, down_mm)) for side_mm in (-radius_mm, radius_mm)]
-            return [*dimensions, Dimension(*rim, f"⌀ {written(propeller.diameter_mm, 'mm')}")]
+            diameter = f"propeller {written(propeller.diameter_mm, 'mm')}"
+            return [*dimensions, Dimension(rim[0], rim[1], "B", along=0.25, meaning=diameter)]
     return dimensions

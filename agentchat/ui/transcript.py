@@ -1,6 +1,7 @@
 """The conversation as it scrolls by."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup, VerticalScroll
@@ -12,6 +13,7 @@ from agentchat.ui.welcome import Welcome
 from agentchat.views.text import plain
 
 TURNS_KEPT = 20  # on the screen, so that turn 500 is drawn as fast as turn 1
+NEAR_THE_END_ROWS = 4
 MESSAGE_LINES, MESSAGE_CHARS = 4, 1200
 
 
@@ -33,6 +35,10 @@ class Exchange(VerticalGroup):
 
 
 class Transcript(VerticalScroll):
+    """Laying out takes several passes, so the place to show is held until the reader scrolls away."""
+
+    _place: Callable[[], float] | None = None  # gives the row that belongs at the top of the view
+
     def compose(self) -> ComposeResult:
         yield Button("Show earlier turns", id="earlier", compact=True)
         yield Welcome()
@@ -45,6 +51,7 @@ class Transcript(VerticalScroll):
         self.query_one("#earlier").display = count > 0
 
     def clear(self, hidden_turns: int) -> None:
+        self._place = None
         self.query(Exchange).remove()
         self.query_one(Welcome).display = not hidden_turns
         self.set_hidden_turns(hidden_turns)
@@ -55,35 +62,15 @@ class Transcript(VerticalScroll):
         self.remove_children(dropped)
         self.set_hidden_turns(self.hidden_turns + len(dropped))
         self.mount(exchange := Exchange(message))
-        self.scroll_end(animate=False)
+        self._hold(lambda: self.max_scroll_y)
         return exchange
 
     def finish(self, exchange: Exchange, answer: Answer) -> None:
         """Scrolls to the start of the answer, unless the reader has gone back to look at something."""
-        is_following = self.max_scroll_y - self.scroll_target_y < 4
+        is_following = self._place or self.max_scroll_y - self.scroll_target_y < NEAR_THE_END_ROWS
         exchange.mount_all(answer.widgets())
         if is_following:
-            self.call_after_refresh(self._show_from_start, exchange)
-
-    def _show_from_start(self, exchange: Exchange) -> None:
-        """Of a long message, only the end, so that the answer has the room."""
-        message_rows = exchange.query_one(UserMessage).outer_size.height
-        hidden_rows = max(message_rows - max(self.size.height // 10, 1), 0)
-        self.scroll_to(y=exchange.virtual_region.y + hidden_rows, animate=False)
-
-    def keep_place(self) -> None:
-        """Call it just before the width changes: what is at the top of the view then stays there."""
-        for widget in self.query("Exchange > *"):
-            rows_above = self.scroll_y - _top_of(widget)
-            if rows_above < widget.outer_size.height:
-                share = max(rows_above, 0) / max(widget.outer_size.height, 1)
-                self.call_after_refresh(self._scroll_into, widget, share, min(rows_above, 0))
-                return
-
-    def _scroll_into(self, widget: Widget, share: float, gap_rows: float) -> None:
-        if widget.is_attached:
-            y = _top_of(widget) + round(share * widget.outer_size.height) + gap_rows
-            self.scroll_to(y=y, animate=False, immediate=True)
+            self._hold(partial(self._start_of, exchange))
 
     def prepend(self, answers: Sequence[Answer]) -> None:
         is_first = not self.query(Exchange)
@@ -91,10 +78,42 @@ class Transcript(VerticalScroll):
         self.mount_all(exchanges, after=self.query_one(Welcome))
         self.set_hidden_turns(self.hidden_turns - len(answers))
         if exchanges:
-            self.call_after_refresh(self._show_from_start, exchanges[-1] if is_first else exchanges[0])
+            self._hold(partial(self._start_of, exchanges[-1] if is_first else exchanges[0]))
+
+    def keep_place(self) -> None:
+        """Call it just before the width changes: what is at the top of the view then stays there."""
+        if self._place:
+            return
+        for widget in self.query("Exchange > *"):
+            rows = max(widget.outer_size.height, 1)
+            if (rows_above := self.scroll_y - _row_in(widget, 0)) < rows:
+                self._hold(partial(_row_in, widget, max(rows_above, 0) / rows))
+                return
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        has_shrunk = old_value > self.max_scroll_y
+        if self._place and not has_shrunk and new_value != self.validate_scroll_y(self._place()):
+            self._place = None  # the reader scrolled
+
+    def watch_virtual_size(self) -> None:
+        self.call_after_refresh(self._go_to_place)
+
+    def _hold(self, place: Callable[[], float]) -> None:
+        self._place = place
+        self.call_after_refresh(self._go_to_place)
+
+    def _go_to_place(self) -> None:
+        if self._place:
+            self.scroll_target_y = self.scroll_y = self._place()
+
+    def _start_of(self, exchange: Exchange) -> int:
+        """Of a long message, only the end, so that the answer has the room."""
+        message_rows = sum(message.outer_size.height for message in exchange.query(UserMessage))
+        return exchange.virtual_region.y + max(message_rows - max(self.size.height // 10, 1), 0)
 
 
-def _top_of(widget: Widget) -> int:
-    """The row of the transcript at which a part of an exchange starts."""
-    assert isinstance(widget.parent, Exchange)
-    return widget.parent.virtual_region.y + widget.virtual_region.y
+def _row_in(widget: Widget, share: float) -> int:
+    """The transcript's row that is this far down one part of an exchange."""
+    exchange_row = widget.parent.virtual_region.y if isinstance(widget.parent, Exchange) else 0
+    return exchange_row + widget.virtual_region.y + round(share * widget.outer_size.height)
