@@ -117,6 +117,11 @@ def test_export_replaces_a_file_only_when_told_to(build, write, run):
     assert ".html" in run("export", tree, out.with_suffix(".step")).err
 
 
+def test_export_does_not_pass_off_the_simulators_tree_as_a_real_one(tree_file, tmp_path, run):
+    assert "make it real" in run("export", tree_file, tmp_path / "real.json", "--world", "real").err
+    assert not (tmp_path / "real.json").exists()
+
+
 def test_a_refitted_model_is_used_through_its_option(tmp_path, run):
     constants = json.loads((WEIGHTS / "real/constants.json").read_text())
     constants["airframe_loss"] *= 1.2

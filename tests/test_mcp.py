@@ -1,15 +1,20 @@
 """`agentchat mcp`, through the protocol's own client."""
 
+import asyncio
 import json
 import os
 import subprocess
 import sys
+import threading
+import time
 
 import jsonschema
 import pytest
 from mcp import Client, StdioServerParameters
 
+import agentchat
 from agentchat.calls import TOOLS
+from agentchat.designer.designer import Designer
 from agentchat.server.serving import server_for
 from agentchat.server.session import Session
 
@@ -120,6 +125,25 @@ async def test_errors_name_their_cause_and_the_server_goes_on(server, tree_file)
         assert "outside" in await refusal(client, "evaluate_design", tree_file=str(tree_file))
         assert "not more than one" in await refusal(client, "evaluate_design", tree={}, design=1)
         assert "AT3530" in (await answer(client, "lookup_component", query="AT3530"))["reply"]
+
+
+async def test_a_cancelled_call_stops_and_leaves_no_design(server, hexacopter, monkeypatch):
+    started = threading.Event()
+
+    def search_on(self, request, count, random, progress, *_, **__):
+        started.set()
+        for _ in range(500):
+            progress("Searching", None)
+            time.sleep(0.01)
+        return [agentchat.evaluate(hexacopter)]
+
+    monkeypatch.setattr(Designer, "generate", search_on)
+    async with Client(server) as client:
+        call = asyncio.create_task(client.call_tool("generate_design", {}))
+        assert await asyncio.to_thread(started.wait, 30)
+        call.cancel()
+        await asyncio.wait([call])
+        assert "no design" in await refusal(client, "evaluate_design")
 
 
 async def test_it_never_replaces_a_file_or_writes_outside_its_folder(

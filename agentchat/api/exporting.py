@@ -7,7 +7,7 @@ from typing import Unpack
 from agentchat.api.arguments import GivenConditions, Location, WorldName, optional_path
 from agentchat.api.evaluating import evaluate
 from agentchat.api.trees import read
-from agentchat.design.grammar import Tree
+from agentchat.design.grammar import Tree, world_name
 from agentchat.errors import AgentchatError
 from agentchat.files import write_file
 from agentchat.flight.result import Result
@@ -36,5 +36,7 @@ def export(
         raise AgentchatError(f"{path} already exists; choose another name, or give --overwrite")
     design = read(tree) if isinstance(tree, str | os.PathLike) else tree
     result = evaluate(design, world=world, fit=fit, **conditions)
+    if file_format == "json" and result.world != world_name(result.design):
+        raise AgentchatError('a tree is saved in its own world; to convert it, tell the chat "make it real"')
     write_file(path, render(file_format, result, fit=optional_path(fit)), may_replace=overwrite)
     return result

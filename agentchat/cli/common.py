@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from agentchat.design.conditions import CONDITIONS
-from agentchat.design.figures import FIGURES
 from agentchat.design.grammar import WORLD_NAMES
 from agentchat.errors import AgentchatError
 from agentchat.progress import Progress, no_progress
@@ -56,15 +55,6 @@ class Quantity(click.ParamType):
             self.fail(str(error), param, ctx)
 
 
-class Range(Quantity):
-    """`150`, `150..`, `..150` or `100..200`."""
-
-    def read(self, text: str) -> Any:
-        from agentchat.reader.quantities import parse_bound
-
-        return parse_bound(text, self.name)
-
-
 def _or_before_the_command(ctx: click.Context, param: click.Parameter, value: Any) -> Any:
     """Lets `agentchat --model DIR ask …` mean the same as `agentchat ask --model DIR …`."""
     if value is None or value is False:
@@ -87,38 +77,20 @@ def stacked(*options: Decorator) -> Decorator:
     return decorate
 
 
-def _flag(word: str) -> str:
+def flag(word: str) -> str:
     return "--" + word.replace("_", "-")
 
 
 def _condition_option(name: str) -> Decorator:
     condition = CONDITIONS[name]
     if condition.limits is None:
-        flags = f"{_flag(condition.word)}/{_flag('no_' + condition.word)}"
+        flags = f"{flag(condition.word)}/{flag('no_' + condition.word)}"
         return click.option(flags, name, default=None, help=condition.meaning)
     text = f"{condition.meaning} Such as {EXAMPLES[condition.unit]}."
-    return click.option(_flag(condition.word), name, type=Quantity(name), metavar="X", help=text)
+    return click.option(flag(condition.word), name, type=Quantity(name), metavar="X", help=text)
 
 
-def _figure_option(name: str) -> Decorator:
-    figure = FIGURES[name]
-    if figure.is_yes_or_no:
-        return click.option(_flag(figure.word), name, is_flag=True, help=f"Require a {figure.label}.")
-    unit = f" In {figure.unit}." if figure.unit not in ("", "%", "ratio") else ""
-    return click.option(_flag(figure.word), name, type=Range(name), metavar="R", help=figure.meaning + unit)
-
-
-def requirements_in(options: Mapping[str, Any]) -> dict[str, dict[str, float]]:
-    """The `require` argument, from the values of `figure_options`."""
-    return {
-        name: {"min": 1} if figure.is_yes_or_no else options[name]
-        for name, figure in FIGURES.items()
-        if options[name]
-    }
-
-
-# Each passes its value by the name of the figure or condition, and None if it was not given.
-figure_options = stacked(*map(_figure_option, FIGURES))
+# Each passes its value by the condition's name, and None if it was not given.
 condition_options = stacked(*map(_condition_option, CONDITIONS))
 
 # These work before or after the command.

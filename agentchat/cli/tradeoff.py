@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from agentchat.cli import common
-from agentchat.cli.generate import FigureName, model_options, models_in, request_in, request_options
+from agentchat.cli.request_options import FigureName, model_options, models_in, request_in, request_options
 
 if TYPE_CHECKING:
     from agentchat.flight.result import Result

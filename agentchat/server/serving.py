@@ -1,16 +1,19 @@
 """The protocol's side: standard input and output, one call at a time."""
 
+import asyncio
 import json
 import logging
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import anyio
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from agentchat.api.arguments import Location, WorldName, optional_path
+from agentchat.progress import Cancelled
 from agentchat.server.session import Session
 from agentchat.server.tools import INSTRUCTIONS, listed_tools
 from agentchat.version import __version__
@@ -27,7 +30,7 @@ def mcp(
 ) -> None:
     """Serves until the client closes standard input. Files are saved only under the working folder."""
     session = Session(Path.cwd(), world=world, model=optional_path(model), fit=optional_path(fit), seed=seed)
-    anyio.run(_serve, server_for(session))
+    asyncio.run(_serve(server_for(session)))
 
 
 async def _serve(server: Server) -> None:
@@ -37,17 +40,14 @@ async def _serve(server: Server) -> None:
 
 
 def server_for(session: Session) -> Server:
-    one_at_a_time = anyio.Lock()  # each call builds on the one before
+    worker = ThreadPoolExecutor(1)  # each call builds on the one before
 
     async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=listed_tools())
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            async with one_at_a_time:
-                record = await anyio.to_thread.run_sync(
-                    session.call, params.name, params.arguments or {}, _stop_if_cancelled
-                )
+            record = await _run(worker, session, params.name, params.arguments or {})
         except Exception as error:  # a bug: the client would otherwise hear only "internal error"
             logger.exception("%s failed", params.name)
             cause = f"agentchat failed in {params.name}: {type(error).__name__}: {error}"
@@ -67,5 +67,17 @@ def server_for(session: Session) -> Server:
     )
 
 
-def _stop_if_cancelled(label: str, fraction: float | None) -> None:
-    anyio.from_thread.check_cancelled()
+async def _run(
+    worker: ThreadPoolExecutor, session: Session, tool: str, arguments: dict[str, Any]
+) -> dict[str, Any]:
+    """If the client cancels, the work stops when it next reports progress."""
+    unwanted = threading.Event()
+
+    def progress(label: str, fraction: float | None) -> None:
+        if unwanted.is_set():
+            raise Cancelled
+
+    try:
+        return await asyncio.wrap_future(worker.submit(session.call, tool, arguments, progress))
+    finally:
+        unwanted.set()
