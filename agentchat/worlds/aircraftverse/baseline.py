@@ -24,7 +24,6 @@ from agentchat.worlds.aircraftverse.scaling import scale_hover, spare_thrust
 PAYLOAD_HALVINGS = 10
 NEAR_MISS_SLACK = 1.2  # for a design that the simulator trims and our solver just fails to
 FLAT_OUT = 1.02  # with less spare thrust than this at its heaviest, thrust sets the limit and not balance
-WIND_EXPONENT = 1.5  # drag grows with the square of the wind, and the thrust that inflow takes with the wind
 # The shares of its heaviest mass at which the correction is asked for a design's chance of flying.
 CHANCE_STEPS = (0.6, 0.8, 0.9, 1.0)
 
@@ -72,7 +71,7 @@ class Baseline(Envelope):
         if conditions.wind_mps:
             # At its top speed, drag takes all the thrust that the weight leaves.
             at_top_kg = math.sqrt((empty_kg + self._heaviest[0]) ** 2 - empty_kg**2)
-            drag_kg = at_top_kg * (conditions.wind_mps / self.top_speed_mps) ** WIND_EXPONENT
+            drag_kg = at_top_kg * (conditions.wind_mps / self.top_speed_mps) ** 2
             payload_kg = min(
                 payload_kg, math.sqrt(max((empty_kg + payload_kg) ** 2 - drag_kg**2, 0)) - empty_kg
             )

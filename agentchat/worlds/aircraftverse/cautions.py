@@ -9,7 +9,7 @@ from agentchat.flight.cautions import collision_warning, motor_out_warning, over
 from agentchat.flight.pieces import TUBE
 from agentchat.worlds.aircraftverse.components import TUBE_KG_PER_MM
 from agentchat.worlds.aircraftverse.reasons import listed
-from agentchat.worlds.aircraftverse.upsets import SLIP_MM, hangs_on_a_millimetre
+from agentchat.worlds.aircraftverse.upsets import SLIP_MM, chance_after_a_slip
 
 if TYPE_CHECKING:
     from agentchat.worlds.aircraftverse.evaluation import SimulatorFlight
@@ -20,6 +20,7 @@ MOST_ROTORS = 16
 MOST_WINGS = 12
 LARGEST_FUSELAGE_MM = {"length": 560, "horzDiameter": 810, "vertDiameter": 360}
 FAR = 1.25  # how many times beyond an extreme counts as far
+NOTABLE_FALL = 0.2  # in the chance of flying
 
 
 def _interferences(assembly: Assembly) -> list[str]:
@@ -75,10 +76,10 @@ def warnings_for(flight: "SimulatorFlight") -> list[str]:
             "Wired in, a real one would lengthen the flight."
         )
     warnings += _interferences(assembly)
-    if flight.flies and hangs_on_a_millimetre(flight.baseline):
+    if flight.flies and (chance := chance_after_a_slip(flight)) < flight.p_flies - NOTABLE_FALL:
         warnings.append(
-            f"Its balance hangs on a millimetre: with the battery {SLIP_MM:g} mm to one side, the simulator "
-            "would hardly trim it, because its spins tie roll to yaw. Six rotors or more are more forgiving."
+            f"Its balance hangs on a millimetre: with the battery {SLIP_MM:g} mm to one side, its chance of "
+            f"flying falls to {chance:.0%}. The simulator's spins tie roll to yaw; six rotors can part them."
         )
     warnings += motor_out_warning(flight)
     if far := _far_from_data(flight.tree, assembly):

@@ -149,7 +149,9 @@ class SimulatorFlight(Flight):
         for speed in range(1, int(self.airspeed.best) + 1):
             if steady[speed] or speed == cruise:
                 scale = at_hover + (at_cruise - at_hover) * min(speed / cruise, 1.0)
-                times_s[speed] = min(scale * physical_s[speed], range_m / speed)
+                shortfall = self._calm_speeds.farthest_m / (speed * physical_s[speed])
+                most = at_cruise * math.sqrt(shortfall)  # so that the cruise still goes farthest
+                times_s[speed] = min(scale, most) * physical_s[speed]
         return times_s
 
     def best_cruise(self, headwind_mps: float) -> tuple[int, float]:

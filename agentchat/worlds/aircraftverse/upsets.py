@@ -1,16 +1,22 @@
 """Whether a hover stands an upset: a motor that stops, or a battery a millimetre out of place."""
 
 import math
+from typing import TYPE_CHECKING
 
+from agentchat.design.grammar import BODY
+from agentchat.design.tree import replaced
 from agentchat.flight.forces import GRAVITY_MPS2
 from agentchat.flight.pieces import BATTERY
 from agentchat.flight.world import MOTOR_OUT_SPARE
 from agentchat.worlds.aircraftverse.envelope import Envelope
 
+if TYPE_CHECKING:
+    from agentchat.worlds.aircraftverse.evaluation import SimulatorFlight
+
 FEWEST_TO_LOSE_ONE = 5  # three rotors cannot hold the height and all three angles
 MOST_TILT_RAD = math.radians(5)  # from its usual hover, to count as level
 SLIP_MM = 1.0
-NARROW_RESIDUAL = 0.5  # past half of the trim's tolerance, the simulator seldom finds the trim
+NARROW_RESIDUAL = 0.3  # nearer than this to a perfect trim, the simulator has no trouble finding it
 MOST_TOUCHY_ROTORS = 5  # more can make up for a slip by sharing the work differently
 
 
@@ -33,13 +39,24 @@ def survives_motor_out(envelope: Envelope) -> bool:
     return True
 
 
-def hangs_on_a_millimetre(envelope: Envelope) -> bool:
-    """Whether it trims, but would hardly do so with the battery moved sideways by `SLIP_MM`."""
-    if len(envelope.assembly.rotors) > MOST_TOUCHY_ROTORS or envelope.hover["residual"] >= 1:
+def chance_after_a_slip(flight: "SimulatorFlight") -> float:
+    """That it flies with its battery `SLIP_MM` to the worse side."""
+    if not _may_hang_on_a_slip(flight.baseline):
+        return flight.p_flies
+    layout = flight.tree[BODY.key]["fuselage"]
+    key = "batteryY" if "batteryY" in layout else "battery1Y"
+    slipped = (
+        replaced(flight.tree, [((BODY.key, "fuselage", key), layout[key] + mm)]) for mm in (SLIP_MM, -SLIP_MM)
+    )
+    return min(flight.world.fly(tree, flight.conditions).p_flies for tree in slipped)
+
+
+def _may_hang_on_a_slip(envelope: Envelope) -> bool:
+    """Two hovers, which spare nearly every design two whole flights."""
+    if len(envelope.assembly.rotors) > MOST_TOUCHY_ROTORS:
         return False
     pieces = envelope.assembly.copy_of_pieces()
-    battery = (pieces["kind"] == BATTERY).argmax()
-    place_mm = pieces["balance_mm"][battery]
+    place_mm = pieces["balance_mm"][(pieces["kind"] == BATTERY).argmax()]
     for step_mm in (SLIP_MM, -2 * SLIP_MM):
         place_mm[1] += step_mm
         if envelope.aircraft.hover(pieces).trim["residual"] > NARROW_RESIDUAL:
