@@ -148,6 +148,11 @@ def test_a_path_stands_in_for_a_paste(message, tree_file, hexacopter, ask):
     assert (turn["tool"], turn["results"][0]["design"]) == ("evaluate_design", hexacopter)
 
 
+def test_a_file_of_several_trees_gives_a_design_for_each(hexacopter, write, ask):
+    few, many = ask(str(write([hexacopter] * 3, "few.json")), str(write([hexacopter] * 21, "many.json")))
+    assert [result["number"] for result in few["results"]] == [1, 2, 3] and "20 trees" in many["error"]
+
+
 def test_an_edit_changes_only_what_was_named_and_tells_the_truth(hexacopter, tree_file, ask):
     [turn] = ask("use 7x5 props", design=tree_file)
     assert changed_paths(hexacopter, turn["results"][0]["design"]) == [

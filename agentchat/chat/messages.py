@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 from agentchat.calls import Call
 from agentchat.chat import slash
 from agentchat.chat.conversation import Conversation
-from agentchat.chat.tree_paths import STAND_IN, TreePathWord, find_tree_paths, without_paths
+from agentchat.chat.tree_paths import STAND_IN, TreePathWord, find_tree_paths, read_trees, without_paths
 from agentchat.chat.turn import Turn
 from agentchat.design.grammar import Tree
 from agentchat.design.reading import cut_trees
-from agentchat.design.sources import read_one
 from agentchat.design.tree import masked_paths
 from agentchat.progress import Progress
 from agentchat.reader import MAX_MESSAGE_CHARS, Question, Reading, Router
@@ -46,7 +45,7 @@ class MessageReader:
         trees, words = cut_trees(turn.message)
         question = Question.from_json(asked) if asked else None
         sources = self._paths_to_read(words, find_tree_paths(words), progress)
-        trees += [read_one(path.file, allow_masks=True) for path in sources]
+        trees += read_trees(sources)
         words = _without(words, sources)
         reading = self._read_words(words, has_design or bool(trees), question, progress)
 

@@ -1,11 +1,15 @@
 """Trees that a message names by path, in place of a paste."""
 
+import itertools
 import os
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from agentchat.design.sources import TREE_FILES
+from agentchat.design.grammar import Tree
+from agentchat.design.reading import MAX_TREES_A_MESSAGE
+from agentchat.design.sources import TREE_FILES, entries
+from agentchat.errors import AgentchatError
 
 # Quoted, or with spaces escaped, as terminals write a file that is dropped on them.
 PATH_WORD = re.compile(r"""(?<!\S)(?:"([^"\n]+)"|'([^'\n]+)'|`([^`\n]+)`|((?:\\ |\S)+))""")
@@ -42,6 +46,15 @@ def find_tree_paths(message: str) -> list[TreePathWord]:
             if exists or is_read or not SAVING.search(message, 0, match.start()):
                 found.append(TreePathWord(match.start(), end, typed, file, is_read))
     return found
+
+
+def read_trees(paths: list[TreePathWord]) -> list[Tree]:
+    found = list(itertools.islice(entries(path.file for path in paths), MAX_TREES_A_MESSAGE + 1))
+    if len(found) > MAX_TREES_A_MESSAGE:
+        raise AgentchatError(
+            f"A message can name {MAX_TREES_A_MESSAGE} trees; `agentchat evaluate` takes any number."
+        )
+    return [entry.tree(allow_masks=True) for entry in found]
 
 
 def without_paths(message: str, stand_ins: Mapping[TreePathWord, str]) -> str:

@@ -70,7 +70,7 @@ def _figures_asked(arguments: dict[str, Any]) -> list[str]:
 def _answer(context: Context, design: Design, names: list[str], standing: Design) -> None:
     result = design.result
     context.step.cited.append(design)
-    if result.verdict != "flies":
+    if not result.flies:
         context.say(phrasing.verdict(design.number, result))
     measured = [name for name in names if name not in ("motor_out", "interferences")]
     if measured:
@@ -83,6 +83,8 @@ def _answer(context: Context, design: Design, names: list[str], standing: Design
         context.say(_collisions(result))
     if "motor_out" in names:
         context.say(_motor_out(design))
+    if result.flies and result.faults:
+        context.say(f"It is not sound: {listed(result.faults)}.")
 
 
 def _value(name: str, result: Result, standing: Result) -> str:

@@ -5,7 +5,7 @@ from agentchat.chat.assumptions import assumed_line
 from agentchat.chat.handlers.context import Context
 from agentchat.chat.turn import Design
 from agentchat.chat.understood import listed
-from agentchat.design.figures import FLIGHT_FIGURES
+from agentchat.design.figures import FIGURES, FLIGHT_FIGURES
 from agentchat.design.grammar import AIRCRAFTVERSE, REAL
 
 # The others follow from these, or are on the card.
@@ -39,9 +39,17 @@ def show_proposal(
 
 def say_unmet(context: Context, design: Design) -> None:
     request, scores = design.request, design.result.scores
-    missed = [request.require[name].phrase(name) for name in request.unmet(scores)]
-    if missed and design.result.flies:
+    missed, passed = [], []
+    for name in request.unmet(scores) if design.result.flies else ():
+        bound = request.require[name]
+        if FIGURES[name].more_is_better and bound.target is not None and scores[name] > bound.target:
+            passed.append(bound.phrase(name))
+        else:
+            missed.append(bound.phrase(name))
+    if missed:
         context.say(f"It does not meet your {listed(missed)}.")
+    if passed:
+        context.say(f"That is more than the {listed(passed)} that you aimed for.")
 
 
 def recall_what_if(context: Context, design: Design) -> None:
