@@ -104,7 +104,7 @@ def test_the_welcome_s_examples_are_read_whole(run):
     assert turns[3]["arguments"]["world"] == "aircraftverse"
 
 
-async def test_a_small_window_shows_the_whole_answer_and_the_world(app, hexacopter):
+async def test_a_small_window_shows_the_whole_answer_and_the_world(app, hexacopter, tmp_path):
     async with app.run_test(size=SMALL) as pilot:
         assert "─ real world ─" in screen_text(app)
         for message in (
@@ -122,6 +122,8 @@ async def test_a_small_window_shows_the_whole_answer_and_the_world(app, hexacopt
         assert "design 3: AircraftVerse's simulator · new designs: real world" in shown
         await say(pilot, "/evaluate; /select 9")
         assert app.conversation.last_turn.error[:30] in screen_text(app)
+        await say(pilot, f"/evaluate; /save {tmp_path}/")
+        assert "Saved the tree" in screen_text(app)
 
 
 async def test_the_side_panel_keeps_the_place(resumed):

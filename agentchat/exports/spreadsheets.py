@@ -32,7 +32,7 @@ def table_csv(columns: Sequence[str | float], rows: Iterable[Sequence[str | floa
 
 
 def parts_csv(flight: Flight) -> bytes:
-    rows = [
+    rows: list[list[str | float]] = [
         [
             item.kind,
             item.name.replace("×", "x"),

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rich.console import RenderableType
+from rich.text import Text
 from textual import on
 from textual.widget import Widget
 from textual.widgets import Collapsible, Static
@@ -17,7 +18,9 @@ from agentchat.views.text import plain
 from agentchat.views.tree import tree_view
 from agentchat.views.turn import call_line, card_of, endings, studies
 
-ROWS_NOT_THE_CARDS = 9  # the input and the lines around it; the message, the call and the card's heading
+FIXED_ROWS = 6  # the input and the lines around it, and the end of the message
+MARGIN_COLUMNS = 3
+SHORT_REPLY_CHARS = 160
 REAL_AIR = "In real air, by estimate"  # how the reply's sentence on it opens
 
 Block = RenderableType | tuple[Design, Card]
@@ -28,38 +31,44 @@ class Answer:
 
     def __init__(self, turn: Turn, fit: Path | None) -> None:
         self.turn = turn
+        self._opening: list[Text] = []
+        self._blocks: list[Block] = []
+        has_card = any(step.shown for step in turn.steps)
+        # A card fills a small window, so the calls, short replies and what was left undone go ahead of it.
+        lines: list[Text] | list[Block] = self._opening if has_card else self._blocks
         with shown_in(turn.units):
-            outcomes = [_outcome(step, fit) for step in turn.steps]
-        calls = [call_line(step) for step in turn.steps]
-        results = [block for outcome in outcomes for block in outcome]
-        self._blocks: list[Block]
-        if not any(step.shown for step in turn.steps):
-            steps = [
-                block for call, outcome in zip(calls, outcomes, strict=True) for block in (call, *outcome)
-            ]
-            self._blocks = [*steps, *endings(turn)]
-        elif turn.error or turn.ignored or turn.needs_answer:  # a card would push that out of view
-            self._blocks = [*calls, *endings(turn), *results]
+            for step in turn.steps:
+                lines.append(call_line(step))
+                if step.shown or step.plots or step.tables or len(step.reply) > SHORT_REPLY_CHARS:
+                    self._blocks += _outcome(step, fit)
+                else:
+                    lines.append(plain(step.reply))
+        if turn.error or turn.ignored or turn.needs_answer:
+            lines.extend(endings(turn))
         else:
-            self._blocks = [*calls, *results, *endings(turn)]
+            self._blocks += endings(turn)
 
     def widgets(self) -> list[Widget]:
-        widgets: list[Widget] = []
+        opening = [line for line in self._opening if line]
+        widgets: list[Widget] = [Static(line) for line in opening]
         for block in filter(None, self._blocks):
             if isinstance(block, tuple):
-                widgets += [CardView(block[1]), TreeFold(block[0])]
+                design, card = block
+                widgets += [CardView(card, opening), TreeFold(design)]
             else:
                 widgets.append(Static(block))
         return widgets
 
 
 class CardView(Widget):
-    def __init__(self, card: Card) -> None:
+    def __init__(self, card: Card, opening: list[Text]) -> None:
         super().__init__()
-        self._card = card
+        self._card, self._opening = card, opening
 
     def render(self) -> RenderableType:
-        return replace(self._card, rows=self.app.size.height - ROWS_NOT_THE_CARDS)
+        columns, rows = self.app.size
+        taken = sum(len(line.wrap(self.app.console, columns - MARGIN_COLUMNS)) for line in self._opening)
+        return replace(self._card, rows=rows - FIXED_ROWS - taken)
 
 
 class TreeFold(Collapsible):

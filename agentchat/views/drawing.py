@@ -22,7 +22,7 @@ COLOURS = {
     "fuselage": "yellow",
     "body": "yellow",
     "battery": "green",
-    "payload": "magenta",
+    "payload": "blue",
     "cargo case": styles.QUIET,
     "landing gear": styles.QUIET,
 }

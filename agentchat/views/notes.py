@@ -1,5 +1,6 @@
 """The words on a card: what is wrong, above the figures; the parts and the small print, below them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -93,7 +94,7 @@ def _label(words: str) -> Text:
     return Text(words, styles.QUIET)
 
 
-def labelled(rows: list[Row], label_columns: int = 1, is_cut: bool = False) -> RenderableType:
+def labelled(rows: Sequence[Row], label_columns: int = 1, is_cut: bool = False) -> RenderableType:
     """With `is_cut`, each row ends with its first line."""
     grid = Table.grid(padding=(0, 1, 0, 0), expand=True)
     grid.add_column(width=label_columns, no_wrap=True)
