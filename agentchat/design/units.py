@@ -64,5 +64,6 @@ def written(value: float, unit: str, exact: bool = False, like: float | None = N
     if shown.form.endswith("°F"):
         value -= FAHRENHEIT_ZERO_C
     if exact:
-        return shown.form.format(f"{value / shown.size:z,.3f}".rstrip("0").rstrip("."))
+        number = float(f"{value / shown.size:.4g}") if abs(value / shown.size) < 1000 else value / shown.size
+        return shown.form.format(f"{number:z,.{3 if abs(number) < 1000 else 1}f}".rstrip("0").rstrip("."))
     return shown.form.format(f"{value / shown.size:z,.{shown.decimals}f}")

@@ -68,8 +68,11 @@ def validate(data: Any, allow_masks: bool = False, catalogue: Catalogue | None =
     fields = {key: data[key] for key in keys if key in data}
     if world == AIRCRAFTVERSE:
         return _Validator(allow_masks, catalogue or aircraftverse_catalogue()).fields(fields, ROOT, (), 1)
-    if data.get("format_version", REAL_FORMAT_VERSION) != REAL_FORMAT_VERSION:
-        raise TreeError(("format_version",), "this tree was saved by a newer agentchat; upgrade to open it")
+    if str(version := data.get("format_version", REAL_FORMAT_VERSION)) != str(REAL_FORMAT_VERSION):
+        raise TreeError(
+            ("format_version",),
+            f"expected {REAL_FORMAT_VERSION}, got {quote(version)}; a tree from a newer agentchat needs an upgrade",
+        )
     catalogue = (catalogue or real_catalogue()).with_parts(_carried(data))
     tree = real_tree(_Validator(allow_masks, catalogue).fields(fields, REAL_ROOT, (), 1))
     return carrying(with_conditions(tree, _conditions(data.get("conditions", {}))), catalogue)

@@ -17,6 +17,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
@@ -28,6 +30,14 @@ Floats = NDArray[np.float64]
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
+class _QuickCache(FunctionCache):
+    """Numba's own loads its whole compiler, and SciPy, before it reads code that is already compiled."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk if it can be."""
 
@@ -37,7 +47,7 @@ def kernel(function: Function) -> Function:
         function.__qualname__ += f"_{zlib.crc32(repr(_ingredients(function, set())).encode()):08x}"
         compiled = numba.njit(nogil=True, **_OPTIONS)(function)
         with suppress(RuntimeError):  # no folder can be written
-            compiled.enable_caching()
+            compiled._cache = _QuickCache(function)
         return compiled
 
     @wraps(function)
