@@ -4,7 +4,7 @@ from typing import Any
 
 from agentchat.reader.counts import is_coaxial
 from agentchat.reader.labels import CONDITION_NAMES, FIGURE_NAMES, PART_NAMES
-from agentchat.reader.scanning import find_quantities
+from agentchat.reader.part_words import joined_part
 from agentchat.reader.steps import Mark
 from agentchat.reader.values import Values
 
@@ -39,7 +39,8 @@ class Arguments:
     def add(self, mark: Mark) -> None:
         name, how = mark.label
         if name in _SETTINGS:
-            self.found |= _SETTINGS[name]
+            [(argument, value)] = _SETTINGS[name].items()
+            self._set(mark, (argument,), value)
         elif name == "each":
             self._loads = next(iter(self._values.counts(mark)), 1)
         elif name in CONDITION_NAMES:
@@ -96,13 +97,11 @@ class Arguments:
         earlier = parts.get(kind, "")
         if earlier and mark.label.how == "not":
             parts[kind] = f"{earlier} or {words}"
-        elif earlier and mark.label.how == "pitch":
-            parts[kind] = with_pitch(earlier, words)
-        elif words.lower() not in earlier.lower():
-            parts[kind] = f"{earlier} {words}".strip()
-        # '7 inch quad on 7x3.5 props' names one propeller twice.
-        if kind == "propeller" and "x" in words and earlier[:1] == words[:1] and "x" not in earlier:
-            parts[kind] = words
+        elif joined := joined_part(earlier, words, mark):
+            parts[kind] = joined
+            self._set_by.setdefault(("parts", kind), mark)
+        else:
+            self.clashes.append((self._set_by["parts", kind], mark))
 
     def _add_build_figure(self, mark: Mark, name: str) -> None:
         if amounts := self._values.amounts(mark, name):
@@ -159,11 +158,3 @@ def change_of(values: Values, mark: Mark, name: str | None) -> tuple[str | None,
     if name and (amounts := values.amounts(mark, name)):
         return "by", sign * abs(amounts[-1])
     return None, 0
-
-
-def with_pitch(propeller: str, pitch: str) -> str:
-    """`14" carbon` with a pitch of `7.66 in` is `14x7.66`."""
-    sizes = [find_quantities(words) for words in (propeller, pitch)]
-    if not all(sizes):
-        return f"{propeller} {pitch}"
-    return "x".join(f"{found[0].number:g}" for found in sizes)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agentchat.calls import Call
-from agentchat.reader.arguments import Arguments, change_of, with_pitch
+from agentchat.reader.arguments import Arguments, change_of
 from agentchat.reader.labels import FIELD_NAMES, FORMATS, IGNORED, PART_NAMES, STEP_TOOLS, Label
+from agentchat.reader.part_words import joined_part
 from agentchat.reader.steps import Mark, Step
 from agentchat.reader.values import Values
 
@@ -45,7 +46,7 @@ class _Planner:
         marks = [mark for mark in step.marks if mark.label.name not in ("ignored", "later", "design")]
         designs = self._designs(step)
         calls = self._calls(step, marks, designs)
-        if not calls:
+        if not calls and all(mark.label != IGNORED for mark in step.marks):
             self.plan.lacking.append(step)
         if designs and step.kind not in ("compare", "select"):
             calls = _on_designs(calls, designs)
@@ -133,6 +134,8 @@ class _Planner:
             name, how = mark.label
             field = (FIELD_NAMES | PART_NAMES)[name]
             earlier = edits.get(field, {})
+            if field == "battery_count" and self._values.words(mark).lower().endswith(("second", "third")):
+                how = ""  # "Add a second battery" makes two.
             if how in ("up", "down", "times"):
                 way, amount = change_of(self._values, mark, FIELD_NAMES.get(name))
                 if way:
@@ -144,7 +147,11 @@ class _Planner:
                 else:
                     edits.setdefault(field, {"factor": _STEP_FACTORS[how]})
             elif name in PART_NAMES:
-                edits[field] = {"value": self._part(mark, earlier.get("value", ""))}
+                words = self._looked_up if how == "same" else self._values.part_words(mark)
+                joined = joined_part(earlier.get("value", ""), words, mark)
+                if joined is None:
+                    self.plan.clashes.append((set_by[field], mark))
+                edits[field], set_by[field] = {"value": joined or words}, mark
             elif amounts := self._values.amounts(mark, field):
                 if earlier.get("value", amounts[-1]) != amounts[-1]:
                     self.plan.clashes.append((set_by[field], mark))
@@ -152,14 +159,6 @@ class _Planner:
             else:
                 self.plan.unread.append(mark)
         return [{"field": field, **change} for field, change in edits.items() if change != {"value": ""}]
-
-    def _part(self, mark: Mark, earlier: str) -> str:
-        if mark.label.how == "same":
-            return earlier or self._looked_up
-        words = self._values.part_words(mark)
-        if earlier and mark.label.how == "pitch":
-            return with_pitch(earlier, words)
-        return earlier if words.lower() in earlier.lower() else f"{earlier} {words}".strip()
 
     def _saves(self, marks: list[Mark]) -> list[dict[str, Any]]:
         """One for each file: "as STL and as CSV" is two."""

@@ -90,11 +90,12 @@ class Values:
         found = [q for q in self._quantities if q.start < mark.end and mark.start < q.end]
         others = [other for other in self._marks if other.label.name != mark.label.name]
         is_shared = any(q.start < other.end and other.start < q.end for q in found for other in others)
-        if found and not is_shared:
+        is_code = re.search(r"\b[A-Za-z]+\d{3}", self.message[mark.start : mark.end])
+        if found and not is_shared and not is_code:
             return found
         # The mark is part of something longer, as in "design 2 500 g lighter" or "F450".
         text = re.sub(
-            r"^[A-Za-z]{1,8}(?=\d)",
+            r"^.*?\b[A-Za-z]+(?=\d{3})",
             lambda letters: " " * len(letters[0]),
             self.message[mark.start : mark.end],
         )

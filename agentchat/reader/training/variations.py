@@ -10,7 +10,7 @@ from agentchat.reader.notation import MARK, Example, parse_example
 from agentchat.reader.scanning import find_quantities
 from agentchat.reader.training.templates import expand, sections
 
-_TEMPLATE_SHARE = 0.35
+_TEMPLATE_SHARE = 0.3
 _STEP = re.compile(r"<([a-z]+)[a-z ]*>")
 _NOTATION_OR_WORD = re.compile(r"<[a-z ]+>|\|[a-z_ /]+\]|\\n|[\w'./]*\w\.\w+|(?P<word>[A-Za-z']+)")
 # The labels whose values are drawn from another's section.

@@ -1,0 +1,122 @@
+"""Turns the label probabilities of a step's words into marks."""
+
+import itertools
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from agentchat.reader.labels import (
+    CONDITION_NAMES,
+    FIELD_NAMES,
+    FIGURE_NAMES,
+    IGNORED,
+    LABELS,
+    PART_NAMES,
+    PLAIN,
+    Label,
+)
+from agentchat.reader.quantities import NAMES, fits
+from agentchat.reader.scanning import Quantity, find_quantities
+from agentchat.reader.steps import Mark
+from agentchat.reader.words import Word
+
+RIVAL_ODDS = 0.6  # A second reading at least this likely, against the first, is worth a question.
+_SURE_CUE = 0.6  # A wish with no value counts when its probabilities over the step's words add up to this.
+_SURE_IGNORED = 0.7
+_VALUE_NAMES = FIELD_NAMES | FIGURE_NAMES | CONDITION_NAMES | {"dry": "dry_mass_kg"}
+_VALUE_HOWS = ("", "min", "max", "between")
+# Units that are never misread, so that they rule out the labels of other dimensions.
+_SURE_DIMENSIONS = ("speed", "power", "money", "voltage", "charge", "kv", "frequency", "energy")
+_SURE_UNITS = (("mass", 1.0), ("mass", 0.001), ("time", 60.0), ("length", 0.001))
+_CUE_HOWS = ("up", "down", "most", "least", "ask", "some", "none", "drop", "keep", "only")
+_CUE_NAMES = ("empty", "all", "coaxial", "quadplane")
+_IS_CUE = np.array([label.how in _CUE_HOWS or label.name in _CUE_NAMES for label in LABELS])
+_NAMES = list(dict.fromkeys(label.name for label in LABELS))
+_HAS_NAME = np.array([[label.name == name for name in _NAMES] for label in LABELS])
+_WORD_NAMES = (*PART_NAMES, "query")
+_TINY = 1e-9
+
+
+def agreeing_within_quantities(message: str, words: list[Word], chances: np.ndarray) -> np.ndarray:
+    """A number and its unit get one label, of the unit's dimension."""
+    chances = chances.copy()
+    for quantity in find_quantities(message):
+        may_be_two = re.search(r"\d\s\d", message[quantity.start : quantity.end])  # "design 2 500 g lighter"
+        if quantity.dimension in ("number", "ratio") or may_be_two:
+            continue
+        inside = [
+            place
+            for place, word in enumerate(words)
+            if word.start < quantity.end and quantity.start < word.end
+        ]
+        # In "18+ minutes", only the number is sure to be marked.
+        shared = chances[inside[0]] if quantity.aside else chances[inside].mean(0)
+        shared = shared * [_can_hold(label, quantity) for label in LABELS] + _TINY
+        chances[inside] = shared / shared.sum()
+    return chances
+
+
+def _can_hold(label: Label, quantity: Quantity) -> bool:
+    name = _VALUE_NAMES.get(label.name)
+    if name not in NAMES or label.how not in _VALUE_HOWS:
+        return True
+    is_sure = quantity.dimension in _SURE_DIMENSIONS or (quantity.dimension, quantity.unit_si) in _SURE_UNITS
+    return not is_sure or fits(quantity, name)
+
+
+def marks_of(message: str, words: list[Word], chances: np.ndarray) -> list[Mark]:
+    """`chances` is (words, labels), with zeros for the labels that the step does not allow."""
+    chosen = [_NAMES[best] for best in (chances @ _HAS_NAME).argmax(1)]
+    for place in range(1, len(words) - 1):  # One word does not break a wish in two.
+        if chosen[place - 1] == chosen[place + 1] == IGNORED.name and chosen[place] == PLAIN.name:
+            chosen[place] = IGNORED.name
+    marks: list[Mark] = []
+    for name, group in itertools.groupby(range(len(words)), key=chosen.__getitem__):
+        run = list(group)
+        mark = _likeliest(words[run[0]].start, words[run[-1]].end, name, chances[run].mean(0))
+        text = message[mark.start : mark.end]
+        if name == PLAIN.name or not re.search(r"\w\w|[\d½¼¾]", text):
+            continue
+        if name == IGNORED.name and chances[run, LABELS.index(IGNORED)].max() < _SURE_IGNORED:
+            continue
+        if _IS_CUE[LABELS.index(mark.label)] and not find_quantities(text):
+            continue
+        if marks and _continues(message, marks[-1], mark):
+            marks[-1] = replace(marks[-1], end=mark.end)
+        else:
+            marks.append(mark)
+    return sorted([*marks, *_cues(words, chances, marks)], key=lambda mark: mark.start)
+
+
+def _likeliest(start: int, end: int, name: str, chances: np.ndarray) -> Mark:
+    ranked = [LABELS[place] for place in np.argsort(-chances)]
+    label = next(label for label in ranked if label.name == name)
+    rival = next(other for other in ranked if other != label)
+    is_close = chances[LABELS.index(rival)] > RIVAL_ODDS * chances[LABELS.index(label)]
+    return Mark(start, end, label, rival if is_close else None)
+
+
+def _continues(message: str, first: Mark, second: Mark) -> bool:
+    """Whether two marks are the two ends of a range, or pieces of one part's name."""
+    gap = message[first.end : second.start]
+    if first.label != second.label:
+        return False
+    if first.label.name in _WORD_NAMES:
+        return not re.search(r"[\s,/]", gap)
+    return first.label.name in _VALUE_NAMES and gap.strip() in ("-", "\u2013", "~", "to")
+
+
+def _cues(words: list[Word], chances: np.ndarray, marks: list[Mark]) -> list[Mark]:
+    """Wishes with no value. Which of "longest possible range" to mark is a toss-up, so the words add up."""
+    is_free = [not any(mark.start <= word.start < mark.end for mark in marks) for word in words]
+    left = chances * _IS_CUE * np.array(is_free)[:, None]
+    cues = []
+    while (totals := left.sum(0)).max() >= _SURE_CUE:
+        best = int(totals.argmax())
+        place = int(left[:, best].argmax())
+        cues.append(Mark(words[place].start, words[place].end, LABELS[best]))
+        # A word that speaks for this wish speaks for no other.
+        left[left[:, best] > 0.15] = 0
+        left[:, best] = 0
+    return cues
