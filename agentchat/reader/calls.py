@@ -46,7 +46,8 @@ class _Planner:
         marks = [mark for mark in step.marks if mark.label.name not in ("ignored", "later", "design")]
         designs = self._designs(step)
         calls = self._calls(step, marks, designs)
-        if not calls and all(mark.label != IGNORED for mark in step.marks):
+        is_afterword = self.plan.calls and self.plan.calls[-1].tool == STEP_TOOLS[step.kind] and not step.marks
+        if not calls and not is_afterword and all(mark.label != IGNORED for mark in step.marks):
             self.plan.lacking.append(step)
         if designs and step.kind not in ("compare", "select"):
             calls = _on_designs(calls, designs)

@@ -30,6 +30,8 @@ _NAMES = {
     "count": ("the number of designs", "options count"),
     "design": ("a design's number", "design"),
     "path": ("the file's name", "file path"),
+    "each": ("how many loads there are", "count"),
+    "query": ("the part to look up", ""),
     "plain": ("only background", "nothing ignore irrelevant"),
     "ignored": ("something else", "other"),
 }

@@ -23,7 +23,8 @@ from agentchat.reader.words import Word
 
 RIVAL_ODDS = 0.6  # A second reading at least this likely, against the first, is worth a question.
 _SURE_CUE = 0.6  # A wish with no value counts when its probabilities over the step's words add up to this.
-_SURE_IGNORED = 0.7
+_PLAIN_WEIGHT = 0.5
+_SURE_IGNORED = 0.8
 _VALUE_NAMES = FIELD_NAMES | FIGURE_NAMES | CONDITION_NAMES | {"dry": "dry_mass_kg"}
 _VALUE_HOWS = ("", "min", "max", "between")
 # Units that are never misread, so that they rule out the labels of other dimensions.
@@ -50,8 +51,9 @@ def agreeing_within_quantities(message: str, words: list[Word], chances: np.ndar
             for place, word in enumerate(words)
             if word.start < quantity.end and quantity.start < word.end
         ]
-        # In "18+ minutes", only the number is sure to be marked.
-        shared = chances[inside[0]] if quantity.aside else chances[inside].mean(0)
+        # In "18+ minutes", not every word is marked.
+        marked = 1 - chances[inside, LABELS.index(PLAIN)]
+        shared = chances[inside[marked.argmax()]] if quantity.aside else chances[inside].mean(0)
         shared = shared * [_can_hold(label, quantity) for label in LABELS] + _TINY
         chances[inside] = shared / shared.sum()
     return chances
@@ -67,7 +69,12 @@ def _can_hold(label: Label, quantity: Quantity) -> bool:
 
 def marks_of(message: str, words: list[Word], chances: np.ndarray) -> list[Mark]:
     """`chances` is (words, labels), with zeros for the labels that the step does not allow."""
-    chosen = [_NAMES[best] for best in (chances @ _HAS_NAME).argmax(1)]
+    by_name = chances @ _HAS_NAME
+    # A value that may be a wish is marked, with a question if need be: to drop it would be silent.
+    measured = [found for found in find_quantities(message) if found.dimension != "number"]
+    is_measured = [any(found.start <= word.start < found.end for found in measured) for word in words]
+    by_name[is_measured, _NAMES.index(PLAIN.name)] *= _PLAIN_WEIGHT
+    chosen = [_NAMES[best] for best in by_name.argmax(1)]
     for place in range(1, len(words) - 1):  # One word does not break a wish in two.
         if chosen[place - 1] == chosen[place + 1] == IGNORED.name and chosen[place] == PLAIN.name:
             chosen[place] = IGNORED.name
@@ -75,6 +82,8 @@ def marks_of(message: str, words: list[Word], chances: np.ndarray) -> list[Mark]
     for name, group in itertools.groupby(range(len(words)), key=chosen.__getitem__):
         run = list(group)
         mark = _likeliest(words[run[0]].start, words[run[-1]].end, name, chances[run].mean(0))
+        if [LABELS[chances[place].argmax()].how for place in (run[0], run[-1])] == ["min", "max"]:
+            mark = Mark(mark.start, mark.end, Label(name, "between"))
         text = message[mark.start : mark.end]
         if name == PLAIN.name or not re.search(r"\w\w|[\d½¼¾]", text):
             continue

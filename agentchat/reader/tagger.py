@@ -14,7 +14,7 @@ from agentchat.reader.words import Encoder, Word
 
 _ALLOWED = np.array([[label in STEP_LABELS[step] for label in LABELS] for step in STEPS])
 # Neighbouring words err together, so each counts for less than a whole witness against the start of a step.
-_WORD_WEIGHT = 0.5
+_WORD_WEIGHT = 0.3
 # Someone who describes an aircraft in several sentences means one aircraft.
 _DESCRIBING = ("generate", "check", "tradeoff")
 _UNLIKELY_PAIRS = {

@@ -37,6 +37,8 @@ class Values:
         words = " ".join(words.split()).rstrip(".?!")
         if mark.label.name == "query":
             return words
+        if mark.label.name == "prop":  # "4x 5146" holds a count, and "10x 4.5" does not.
+            words = re.sub(r"^\d\d? ?[x×] (?=\d{4}|\S+x)", "", words)
         # "1045s" and "MN2212s" are plurals; "4S" and "ML2212S" are not.
         return re.sub(r"(\d{4}|\dx[\d.]+)'?s$", r"\1", _PART_NOUNS.sub("", words))
 
