@@ -110,10 +110,16 @@ def test_the_world_stands_and_a_design_stays_in_its_own(ask, run, monkeypatch):
 
 
 def test_pounds_come_back_as_pounds_and_json_stays_si(ask):
-    _, loaded, later, _, fixed = ask(
-        BUILD, "/evaluate mass payload=1lb", "/evaluate speed", "/units metric", "/evaluate mass payload=1lb"
+    _, loaded, later, shown, _, fixed = ask(
+        BUILD,
+        "/evaluate mass payload=1lb",
+        "/evaluate speed",
+        "/evaluate",
+        "/units metric",
+        "/evaluate mass payload=1lb",
     )
     assert scores(loaded)["mass_kg"] == pytest.approx(2.0536, abs=1e-3)
+    assert "mph" in " ".join(shown["results"][0]["reasons"])
     assert "4.53 lb" in loaded["reply"] and "mph" in later["reply"] and "2.05 kg" in fixed["reply"]
 
 

@@ -32,4 +32,4 @@ def upgraded(turn: Stored, earlier: dict[int, Stored]) -> Stored:
 def _design(design: Stored) -> Stored:
     result = design["result"]
     is_likely = result["flies"] and result["p_flies"] >= LEAST_P_FLIES
-    return design | {"result": result | {"flies": is_likely}, "origin": ""}
+    return design | {"result": result | {"flies": is_likely}, "origin": "", "units": "metric"}

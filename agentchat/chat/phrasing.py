@@ -13,6 +13,7 @@ from agentchat.flight.result import Result
 HEADLINE_FIGURES = (*FLIGHT_FIGURES, "mass_kg")
 WORLD_WORDS = {REAL: "the real world", AIRCRAFTVERSE: "AircraftVerse's simulator"}
 ESTIMATE = "the flight model's estimate"
+REAL_AIR = "In real air, by estimate"  # opens the line on a simulated design's real figures
 UNIT_WORDS = {"metric": "kilograms and metres", "imperial": "pounds and feet"}
 
 

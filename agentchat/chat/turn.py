@@ -25,6 +25,7 @@ class Design:
     changed: tuple[TreePath, ...] = ()  # leaves that differ from the design it came from
     estimate: dict[str, float] = field(default_factory=dict)  # AGENT's own figures
     origin: str = ""  # how it came about: "edited from 2"
+    units: str = "metric"  # of the sentences in its result
 
     @cached_property
     def result(self) -> Result:
@@ -44,6 +45,7 @@ class Design:
             "changed": self.changed,
             "estimate": self.estimate,
             "origin": self.origin,
+            "units": self.units,
         }
 
     @classmethod
@@ -55,6 +57,7 @@ class Design:
             changed=tuple(map(tuple, data["changed"])),
             estimate=data["estimate"],
             origin=data["origin"],
+            units=data["units"],
         )
 
 

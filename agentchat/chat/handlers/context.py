@@ -97,6 +97,7 @@ class Context:
             changed=tuple(changed_paths(source, result.design)) if source else (),
             estimate=self.guess(result),
             origin=origin,
+            units=self.turn.units,
         )
         self.step.added.append(design)
         if is_current:

@@ -55,7 +55,9 @@ def _in_conditions(context: Context, design: Design, arguments: dict[str, Any]) 
         return design
     request = design.request.in_conditions(conditions)
     result = request.judged(context.world_of(design).evaluate(design.result.design, conditions))
-    tried = replace(design, recorded=result, request=request, changed=(), estimate=context.guess(result))
+    tried = replace(
+        design, recorded=result, request=request, estimate=context.guess(result), units=context.turn.units
+    )
     context.step.what_if = tried
     return tried
 

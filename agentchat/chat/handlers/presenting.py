@@ -1,5 +1,7 @@
 """The sentences that go with a design, whichever tool it came from."""
 
+from dataclasses import replace
+
 from agentchat.chat import changes, phrasing
 from agentchat.chat.assumptions import assumed_line
 from agentchat.chat.handlers.context import Context
@@ -14,6 +16,7 @@ TOLD_FIGURES = ("hover_time_s", "max_distance_m", "max_speed_mps", "mass_kg", "t
 
 def show(context: Context, design: Design, old: Design | None = None) -> None:
     """Its card and its verdict, and how it differs from the design that it came from."""
+    design = _in_present_units(context, design)
     context.step.shown.append(design)
     context.say(phrasing.verdict(design.number, design.result, flew=bool(old and old.result.flies)))
     if old:
@@ -70,9 +73,17 @@ def say_basis(context: Context, *designs: Design) -> None:
         result = designs[0].result
         real = context.designer.world(REAL).evaluate(result.design, result.conditions)
         if real.flies:
-            context.say(f"In real air, by estimate: {phrasing.figures(real.scores, FLIGHT_FIGURES)}.")
+            context.say(f"{phrasing.REAL_AIR}: {phrasing.figures(real.scores, FLIGHT_FIGURES)}.")
         else:
-            context.say(f"In real air, by estimate: {phrasing.short_verdict(real)}.")
+            context.say(f"{phrasing.REAL_AIR}: {phrasing.short_verdict(real)}.")
+
+
+def _in_present_units(context: Context, design: Design) -> Design:
+    if design.units == context.turn.units:
+        return design
+    flight = context.flight_of(design)
+    result = replace(design.result, reasons=flight.reasons(), warnings=flight.warnings())
+    return replace(design, recorded=result, units=context.turn.units)
 
 
 def _say_changes(context: Context, old: Design, new: Design) -> None:
