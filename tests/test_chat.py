@@ -27,9 +27,11 @@ def test_refining_keeps_earlier_requirements_and_undo_goes_back(ask):
 
 
 def test_another_option_keeps_the_requirements_and_conditions(ask):
-    turns = ask("/generate hover=5min propellers=6 payload=2kg wind=5", "give me another option")
-    first, other = (turn["results"][0] for turn in turns)
-    assert first["design"] != other["design"]
+    turns = ask(
+        "/generate hover=5min propellers=6 payload=2kg wind=5", "give me another option", "/generate count=1"
+    )
+    first, other, third = (turn["results"][0] for turn in turns)
+    assert first["design"] != other["design"] != third["design"] != first["design"]
     assert (other["payload_kg"], other["wind_mps"], other["scores"]["propellers"]) == (2, 5, 6)
     assert other["scores"]["hover_time_s"] == pytest.approx(300, rel=0.02)
 

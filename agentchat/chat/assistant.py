@@ -68,7 +68,7 @@ class Assistant:
         attached: Tree | None = None,
     ) -> Turn:
         turn, earlier = Turn(message, units=units_for(message, conversation)), conversation.last_turn
-        answer = message[:LONGEST_ANSWER]
+        answer = message if len(message) <= LONGEST_ANSWER else ""
         try:
             context = self._context(conversation, turn, progress)
             if earlier.after_yes and YES.fullmatch(answer):
@@ -76,8 +76,7 @@ class Assistant:
                 run_steps(context, turn.calls, may_replace=True)
             elif earlier.after_yes and NO.fullmatch(answer):
                 turn.is_answer = True
-                turn.add_note("All right, I left the file as it was.")
-                turn.add_note(phrasing.skipped_note([describe_call(call) for call in earlier.after_yes[1:]]))
+                turn.add_note(phrasing.declined_note([describe_call(call) for call in earlier.after_yes[1:]]))
             else:
                 has_design = bool(conversation.designs or attached)
                 trees, to_run = self._reader.read(turn, has_design, earlier.question, progress)

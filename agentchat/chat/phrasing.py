@@ -84,5 +84,10 @@ def replace_question(path: Path | None, later: list[str]) -> str:
     return f"{path} already exists. Replace it? (yes or no){waiting}"
 
 
+def declined_note(later: list[str]) -> str:
+    not_run = f", and did not run {'; '.join(later)}" if later else ""
+    return f"All right, I left the file as it was{not_run}."
+
+
 def units_note(units: str, before: str) -> str:
     return f"I am answering in {UNIT_WORDS[units]}, as you wrote; /units {before} changes that."

@@ -21,7 +21,6 @@ from agentchat.views.turn import call_line, card_of, endings, studies
 FIXED_ROWS = 6  # the input and the lines around it, and the end of the message
 MARGIN_COLUMNS = 3
 SHORT_REPLY_CHARS = 160
-REAL_AIR = "In real air, by estimate"  # how the reply's sentence on it opens
 
 Block = RenderableType | tuple[Design, Card]
 
@@ -97,5 +96,5 @@ def _beyond_the_card(reply: str, design: Design) -> str:
     """The reply, less its lines that the card says already."""
     said = (phrasing.verdict(design.number, design.result), assumed_line([design.result]))
     return "\n".join(
-        line for line in reply.splitlines() if line not in said and not line.startswith(REAL_AIR)
+        line for line in reply.splitlines() if line not in said and not line.startswith(phrasing.REAL_AIR)
     )

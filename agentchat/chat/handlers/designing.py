@@ -16,6 +16,7 @@ from agentchat.designer.request import Request
 from agentchat.errors import AgentchatError
 from agentchat.parts.records import PART_KINDS
 
+MOST_TO_DIFFER_FROM = 10
 REPAIR_ARGUMENTS = {"design", "keep"}  # with no others, a refinement is a repair
 MEANS_OF_REPAIR = {*REPAIR_ARGUMENTS, *CONDITIONS, "parts", "exclude"}
 
@@ -25,7 +26,9 @@ def generate_design(context: Context, arguments: dict[str, Any]) -> None:
     switch_world(context, arguments.get("world"))
     request, unlike = Request.from_arguments(arguments, context.world_for_new), []
     if old and arguments and arguments.keys() <= {"count", "world"}:  # "another option"
-        request, unlike = _for_other_options(context, old, arguments.get("world")), [old.result.design]
+        request = _for_other_options(context, old, context.conversation.chosen_world)
+        seen = [design for design in context.conversation.designs if design.request == request]
+        unlike = [design.recorded.design for design in [*seen[-MOST_TO_DIFFER_FROM:], old]]
     count = int(arguments.get("count", 1))
     results = context.designer.generate(request, count, context.random, context.progress, unlike)
     designs = []
@@ -140,7 +143,8 @@ def _say_nothing_to_fix(context: Context, design: Design, arguments: dict[str, A
     merits = ["flies", "is sound", *([f"meets what you asked for ({listed(asked)})"] if asked else [])]
     context.say(
         f"There is nothing to fix: by {phrasing.ESTIMATE}, design {design.number} already {listed(merits)}. "
-        "Tell me what you would like more or less of."
+        "Tell me what you would like more or less of.",
+        *design.result.warnings,
     )
     say_basis(context, design)
 
