@@ -19,21 +19,21 @@ from agentchat.parts.records import Battery
 from agentchat.worlds.workshop import workshop_for
 
 FRAMES_A_CALL = 4  # about; each takes a while to set up
-NEIGHBOURS = 2  # tried for each tuned design, at a quarter of its cost
+NEIGHBOURS = 3  # tried for each tuned design, at a quarter of its cost
 NEAR_BATTERIES = 12
 GRAFT_CHANCE = 0.7  # without new frames, a model learns the given ones by heart
 MOST_GRAFTED = 16  # rotors or wings
 
 
 def tuned_flights(world: World, random: Random, count: int) -> list[Flight]:
-    """Sound designs, with the arms that AGENT can write, so that it learns what its own answers do."""
+    """`count` or more sound designs. AGENT can write their arms, so it learns what its own answers do."""
     flights: list[Flight] = []
     while len(flights) < count:
         for tuned in tuned_designs(world, random, max(count // (FRAMES_A_CALL * NEIGHBOURS), 4)):
             flight = world.fly(_with_arms_rounded_up(tuned.tree), tuned.conditions)
             near = [_neighbour(flight, random) for _ in range(NEIGHBOURS)]
             flights += [each for each in (flight, *near) if not each.faults]
-    return random.sample(flights, count)
+    return flights
 
 
 def _neighbour(flight: Flight, random: Random) -> Flight:

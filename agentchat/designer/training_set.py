@@ -112,7 +112,7 @@ def _make_chunk(chunk: _Chunk) -> list[Sample]:
     else:
         return [sample_of(world.fly(sample_tree(random))) for _ in range(CHUNK)]
     samples = []
-    for original in itertools.islice(itertools.cycle(like), CHUNK):
+    for original in random.choices(like, k=CHUNK):
         flight = world.fly(varied(world, original, like, random))
         if random.random() < chunk.conditions_chance:
             flight = world.fly(flight.tree, random_conditions(flight.assembly.mass_kg, random))
