@@ -13,7 +13,7 @@ from agentchat.agent.values import ESTIMATED_FIELDS, WISH_FIELDS, Item
 from agentchat.agent.vocabulary import DESCRIBE_PART, EVALUATE, FILL, GENERATE, NAME_PART, Vocabulary
 from agentchat.design.conditions import STANDARD, Conditions
 from agentchat.design.figures import flies
-from agentchat.design.grammar import MASK, Child, Tree, world_name
+from agentchat.design.grammar import MASK, WORLD_NAMES, Child, Tree, world_name
 from agentchat.errors import AgentchatError
 from agentchat.worlds import world_of
 
@@ -139,6 +139,8 @@ class Curriculum:
             for pool, mix in zip((failed, flying, exemplary), mixes, strict=True)
             if pool
         ]
+        of_worlds = ([lesson for lesson in self.lessons if lesson.world == name] for name in WORLD_NAMES)
+        self.by_world = [lessons for lessons in of_worlds if lessons]
         self.shares = [mix.share for _, mix in self.pools]
 
     def schooling(self) -> Schooling:
@@ -148,6 +150,11 @@ class Curriculum:
 
     def batch(self, size: int, random: Random) -> list[Example]:
         return [self._example(random) for _ in range(size)]
+
+    def for_judge(self, size: int, random: Random) -> list[Lesson]:
+        """A world with fewer designs gets more than its share."""
+        worlds = random.choices(self.by_world, [len(lessons) ** 0.5 for lessons in self.by_world], k=size)
+        return [random.choice(lessons) for lessons in worlds]
 
     def _example(self, random: Random) -> Example:
         if random.random() < self.part_share:

@@ -96,7 +96,7 @@ class Trainer:
             loss.backward()
             total += loss.detach()
         if isinstance(learner, CompactLearner) and learner.numbers:
-            lessons = random.choices(self.curriculum.lessons, k=JUDGED_AN_EXAMPLE * len(examples))
+            lessons = self.curriculum.for_judge(JUDGED_AN_EXAMPLE * len(examples), random)
             with autocast:
                 loss = learner.numbers.judge_loss(lessons[mine])
             loss.backward()
