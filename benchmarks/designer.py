@@ -102,7 +102,8 @@ def hexacopter(fastuav: str | None, clock: Callable[[], float]) -> None:
         )
         seconds.append(clock() - started)
     options = ("--propellers", 6, "--hover", "1080..", "--payload", 5.5, "--minimize", "mass", "--json")
-    cold_s, _ = command("generate", "--world", REAL, *options, runs=3)
+    cold = command("generate", "--world", REAL, *options, runs=3)
+    cold_s = cold.cpu_s if clock is time.process_time else cold.seconds
     row("", "a new process", "once loaded", "mass")
     row(
         "agentchat",
@@ -114,7 +115,7 @@ def hexacopter(fastuav: str | None, clock: Callable[[], float]) -> None:
         with tempfile.TemporaryDirectory() as folder:  # it leaves reports in its working folder
             script = Path(__file__).resolve().with_name("fastuav_hexacopter.py")
             output = subprocess.check_output(
-                [fastuav, "-I", script], cwd=folder, stderr=subprocess.DEVNULL, text=True
+                [fastuav, "-I", script, clock.__name__], cwd=folder, stderr=subprocess.DEVNULL, text=True
             )
         start_up_s, sizing_s, mass_kg = map(float, output.splitlines()[-1].split())
         row("FAST-UAV", f"{start_up_s + sizing_s:.2f} s", f"{sizing_s:.2f} s", f"{mass_kg:.1f} kg")
@@ -123,7 +124,7 @@ def hexacopter(fastuav: str | None, clock: Callable[[], float]) -> None:
 @click.command(help=__doc__)
 @click.option("--count", default=60, show_default=True, help="Random requests in each world.")
 @click.option("--fastuav", metavar="PYTHON", help="An interpreter that has the fastuav package.")
-@click.option("--cpu", is_flag=True, help="Time the work in this process by CPU, as on a busy machine.")
+@click.option("--cpu", is_flag=True, help="Count CPU time, as on a busy machine.")
 def main(count: int, fastuav: str | None, cpu: bool) -> None:
     clock = time.process_time if cpu else time.perf_counter
     row("world", "sound", "fully met", "median", "longest", "ten designs", "a front", "fewest on one")

@@ -1,10 +1,12 @@
 """FAST-UAV's own Matrice 600 case: 5.5 kg for 18 minutes. `benchmarks.designer --fastuav PYTHON` runs this.
 
-It needs only `pip install fastuav`, and prints its seconds of start-up and of sizing, and the mass in kg.
+It needs only `pip install fastuav`. By the clock of `time` that its argument names, it prints the seconds of
+start-up and of sizing, and then the mass in kg.
 """
 
 import shutil
 import statistics
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -13,7 +15,8 @@ RUNS = 3
 
 
 def main() -> None:
-    started = time.perf_counter()
+    clock = getattr(time, sys.argv[1])
+    started = clock()
     import fastoad.api as oad
     import fastuav
 
@@ -25,11 +28,11 @@ def main() -> None:
         oad.generate_inputs(
             configuration, str(data / "source_files" / "problem_inputs_DJI_M600.xml"), overwrite=True
         )
-        start_up_s, seconds = time.perf_counter() - started, []
+        start_up_s, seconds = clock() - started, []
         for _ in range(RUNS):
-            started = time.perf_counter()
+            started = clock()
             problem = oad.optimize_problem(configuration, overwrite=True)
-            seconds.append(time.perf_counter() - started)
+            seconds.append(clock() - started)
         print(start_up_s, statistics.median(seconds), float(problem.get_val("data:weight:mtow")[0]))
 
 

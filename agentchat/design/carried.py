@@ -3,12 +3,14 @@
 import json
 from functools import lru_cache
 
-from agentchat.design.grammar import PART_FIELDS, PUSHER_FIELDS, REAL, Tree, world_name
+from agentchat.design.grammar import PART_FIELDS, PUSHER_FIELDS, REAL, Field, Tree, world_name
 from agentchat.parts.catalogue import Catalogue, real_catalogue
 from agentchat.parts.estimates import part_from_json, part_to_json
 from agentchat.parts.records import Part
 
-KINDS_OF_FIELDS = {field: kind for kind, field in (*PART_FIELDS.items(), *PUSHER_FIELDS.items())}
+KINDS_OF_FIELDS: dict[Field, str] = {
+    field: kind for kind, field in (*PART_FIELDS.items(), *PUSHER_FIELDS.items())
+}
 _KINDS_OF_KEYS = {field.key: kind for kind, field in PART_FIELDS.items()}
 
 

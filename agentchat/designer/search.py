@@ -78,8 +78,8 @@ class Search:
         for attempt, effort in enumerate(efforts or (FOR_A_GOAL if ranking.request.goals else USUAL)):
             margin = TIGHT if attempt or ranking.request.minds_size else ROOMY
             racing = [tuner for tuner in racing if tuner.outfitter.margin == margin]
-            for tuner in racing:
-                tuner.redraw(thoroughly=True)
+            for raced in racing:
+                raced.redraw(thoroughly=True)
             standard = standard_starts(ranking, self.freedom, starts, effort.standard_frames)
             for tree, may_shrink in worth_tuning(ranking, self.freedom, [*standard, *proposed]):
                 if attempt == 0 and self._is_needless(tree, racing):

@@ -43,14 +43,15 @@ def with_values(
 def with_parts(
     workshop: Workshop, tree: Tree, names: Mapping[str, str], freedom: Freedom = EVERYTHING
 ) -> Tree:
-    return with_values(workshop, tree, {PART_FIELDS[kind]: name for kind, name in names.items()}, freedom)
+    values: dict[Field, Any] = {PART_FIELDS[kind]: name for kind, name in names.items()}
+    return with_values(workshop, tree, values, freedom)
 
 
 def with_allowed_parts(workshop: Workshop, request: Request, tree: Tree, freedom: Freedom) -> Tree:
     """Each part that the request rules out gives way to the most alike one that it allows."""
     if not request.parts and not request.exclude:
         return tree
-    catalogue, values = workshop.world.catalogue, {}
+    catalogue, values = workshop.world.catalogue, dict[Field, Any]()
     for slot in freedom.slots(tree):
         if slot.field in KINDS_OF_FIELDS and not request.allows(slot.field, slot.value):
             alike = by_likeness(catalogue, catalogue.of(KINDS_OF_FIELDS[slot.field])[slot.value])

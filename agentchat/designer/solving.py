@@ -52,7 +52,9 @@ def refine(
         )
     as_designed = world.fly(tree) if world.name == REAL else origin.flight
     ranking = Ranking(workshop, request, origin, had_hover_s=as_designed.figure("hover_time_s"))
-    if world.name == REAL and request.wants_wings and not origin.figure("wings") and freedom is EVERYTHING:
+    wings = origin.figure("wings")
+    gains_or_loses_wing = request.window("wings")[1] == 0 if wings else request.wants_wings
+    if world.name == REAL and gains_or_loses_wing and freedom is EVERYTHING:
         ranking = Ranking(workshop, request)  # another aircraft, on which the old parts would get in the way
     search, found = _nearest_sound(ranking, proposals, freedom, random, progress)
     return request.judged(search.result(found))

@@ -9,6 +9,7 @@ from agentchat.designer.ranking import Ranking
 from agentchat.worlds.workshop import EVERYTHING, Freedom
 
 CARRIED_OVER = (*PART_FIELDS.values(), BATTERY_COUNT, EXTRA_MASS)  # from a design to another frame
+AWKWARD = 0.02
 WRONG_COUNT = 5.0  # less than any missed count costs
 
 
@@ -21,7 +22,7 @@ def standard_starts(ranking: Ranking, freedom: Freedom, given: Sequence[Tree], c
         return []
     frames = [frame for frame in ranking.workshop.frames() if ranking.request.fits_layout(frame.tree)]
     costs = [ranking.of_frame_figures(frame.figures) for frame in frames]
-    ranked = sorted(range(len(frames)), key=lambda index: (costs[index], frames[index].awkwardness))
+    ranked = sorted(range(len(frames)), key=lambda index: costs[index] + AWKWARD * frames[index].awkwardness)
     trees = [frames[index].tree for index in ranked[:count] if costs[index] < min(costs) + WRONG_COUNT]
     if freedom is not EVERYTHING:
         trees = [replaced(given[0], [((HUB.key,), tree[HUB.key])]) for tree in trees]

@@ -43,7 +43,7 @@ class Tuner:
     def aim(self, ranking: Ranking, score: Callable[[Candidate], Score], thoroughly: bool) -> None:
         """Start on a ranking. What earlier ones have taught stays."""
         self.ranking, self._score, self.rounds = ranking, score, 0
-        self._names = [name for name in ranking.figures if name in self.outfitter.estimate.FIGURES]
+        self._names = [name for name in ranking.figures if self.outfitter.estimate.knows(name)]
         self._lessons: dict[int, tuple[list[float], float]] = {}
         if self._listed_for is None or self._listed_for.request != ranking.request:
             self._draw_longlist({}, GOAL_SLACK if thoroughly or ranking.request.goals else USUAL_SLACK)

@@ -58,11 +58,10 @@ class Job(NamedTuple):
 class Estimate(ABC):
     """Rough figures for many ways to equip one frame, to tell the search what is worth checking.
 
-    Like a `Flight`, it has an attribute for each of `FIGURES`, worked out when first asked for; here each is
-    an array. None is ever shown as a design's figure.
+    Like a `Flight`, it has a property for each figure that it knows, worked out when first asked for; here
+    each is an array. None is ever shown as a design's figure.
     """
 
-    FIGURES: ClassVar[tuple[str, ...]]
     CHEAP: ClassVar[tuple[str, ...]]  # the figures that cost next to nothing
 
     def __init__(self, shared: Any, picks: dict[str, np.ndarray]) -> None:
@@ -71,6 +70,9 @@ class Estimate(ABC):
 
     def __len__(self) -> int:
         return len(next(iter(self.picks.values())))
+
+    def knows(self, figure: str) -> bool:
+        return hasattr(type(self), figure)
 
     def subset(self, indices: np.ndarray) -> Self:
         return type(self)(self.shared, {name: column[indices] for name, column in self.picks.items()})

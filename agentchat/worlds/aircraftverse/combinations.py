@@ -10,7 +10,7 @@ import numpy as np
 from agentchat.design.fuselage import fitted_body
 from agentchat.flight.compiled import kernel
 from agentchat.flight.forces import GRAVITY_MPS2
-from agentchat.parts.records import Battery, Part, aircraftverse_numbers
+from agentchat.parts.records import Part, aircraftverse_numbers
 from agentchat.worlds.aircraftverse.components import SHAFT_PLAY_MM
 from agentchat.worlds.aircraftverse.core import fuselage_mass_kg
 from agentchat.worlds.aircraftverse.forces import CONTROLLER_EFFICIENCY
@@ -52,9 +52,9 @@ def body_mass_kg(battery: str) -> float:
 def combine(
     folder: Path,
     airframe: Airframe,
-    motors: tuple[Part, ...],
-    propellers: tuple[Part, ...],
-    packs: tuple[Battery, ...],
+    motors: tuple[Any, ...],
+    propellers: tuple[Any, ...],
+    packs: tuple[Any, ...],
 ) -> tuple[Tables, dict[str, np.ndarray]]:
     """The tables, and for each entry its rows in them and one rotor's thrust, current and back EMF."""
     motor, propeller, battery = map(_columns, (motors, propellers, packs))

@@ -26,25 +26,6 @@ def oddness(throttle: Any, is_under_volted: Any, untried_parts: Any) -> Any:
 
 
 class SimulatorEstimate(Estimate):
-    FIGURES = (
-        *(
-            "hover_time_s",
-            "max_speed_mps",
-            "max_distance_m",
-            "radius_m",
-            "mass_kg",
-            "span_mm",
-            "wheelbase_mm",
-        ),
-        *(
-            "hover_throttle",
-            "max_payload_kg",
-            "thrust_to_weight",
-            "hover_current_a",
-            "hover_power_w",
-            "cost_usd",
-        ),
-    )
     CHEAP = ("mass_kg",)
     shared: Tables
 

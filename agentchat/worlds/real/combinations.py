@@ -203,8 +203,8 @@ def _sift(
     ends = np.stack([np.searchsorted(pack["cells"], pairing["cells"], side) for side in ("left", "right")], 1)  # type: ignore[call-overload]
     size = int((ends[:, 1] - ends[:, 0]).sum())
     rows, figures = np.empty((2, size), np.int32), np.empty((2, size), np.float32)
-    tables = (np.stack(columns, 1).astype(np.float32) for columns in (rotors, packs))
-    count = _keep_within(*tables, ends, thrust_range, pack_range, rows, figures)
+    by_rotor, by_pack = (np.stack(table, 1).astype(np.float32) for table in (rotors, packs))
+    count = _keep_within(by_rotor, by_pack, ends, thrust_range, pack_range, rows, figures)
     names = ("pairing", "pack", "mass_kg", "thrust_to_weight")
     return {name: column[:count] for name, column in zip(names, (*rows, *figures), strict=True)}
 

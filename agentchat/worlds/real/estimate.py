@@ -33,32 +33,11 @@ class Shared(NamedTuple):
 
 
 class StarEstimate(Estimate):
-    FIGURES = (
-        *(
-            "hover_time_s",
-            "max_speed_mps",
-            "max_distance_m",
-            "radius_m",
-            "mass_kg",
-            "span_mm",
-            "wheelbase_mm",
-        ),
-        *(
-            "hover_throttle",
-            "max_payload_kg",
-            "thrust_to_weight",
-            "hover_current_a",
-            "hover_power_w",
-            "cost_usd",
-        ),
-        "motor_out",
-    )
     CHEAP = ("mass_kg", "thrust_to_weight")
 
     def __init__(self, shared: Shared, picks: dict[str, np.ndarray]) -> None:
         super().__init__(shared, picks)
         self.airframe, self.conditions = shared.tables.airframe, shared.tables.conditions
-        self.mass_kg, self.thrust_to_weight = picks["mass_kg"], picks["thrust_to_weight"]
 
     def _pairing(self, name: str) -> np.ndarray:
         return self.shared.tables.pairing[name].take(self.picks["pairing"])
@@ -71,6 +50,14 @@ class StarEstimate(Estimate):
 
     def extras(self, index: int) -> dict[Field, Any]:
         return {BATTERY_COUNT: int(self.shared.tables.pack["count"][self.picks["pack"][index]])}
+
+    @property
+    def mass_kg(self) -> np.ndarray:
+        return self.picks["mass_kg"]
+
+    @property
+    def thrust_to_weight(self) -> np.ndarray:
+        return self.picks["thrust_to_weight"]
 
     @cached_property
     def _effort(self) -> np.ndarray:
