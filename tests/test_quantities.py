@@ -110,7 +110,7 @@ def test_any_text_gives_a_finite_value_or_a_message(text, name):
     try:
         assert math.isfinite(parse_quantity(text, name))
     except AgentchatError as error:
-        assert name in str(error)
+        assert "_" in text or "_" not in str(error)  # No name from a schema.
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ from agentchat.reader.download import DEFAULT_BASE, download_base
 from agentchat.reader.engine import Engine
 from agentchat.reader.notation import parse_example
 from agentchat.reader.training.batches import lesson_of
+from agentchat.reader.training.variations import Draw
 from agentchat.reader.words import Encoder
 from benchmarks.router import MESSAGES, outcome_of, read_cases
 
@@ -146,9 +147,9 @@ def test_training_learns_llama_cpp_agrees_with_torch_and_the_cache_heals(
     from agentchat.reader.training import network, trainer
 
     lines = ["D <undo> take that back", "D <refine> under [2 kg|mass max] <save> and save it"]
-    examples = [parse_example(line) for line in lines]
+    examples = [Draw(parse_example(line), True, line) for line in lines]
     draws = iter(examples * 10_000)
-    monkeypatch.setattr(trainer.Variations, "draw", lambda self: (next(draws), True))
+    monkeypatch.setattr(trainer.Variations, "draw", lambda self: next(draws))
     monkeypatch.setattr(trainer, "written_lines", lambda: lines)
     monkeypatch.setattr(trainer, "_LEXICON_TEMPLATES", 0)
     clock = iter(range(1000))  # A step a second, however busy the machine.
@@ -176,7 +177,7 @@ def test_training_learns_llama_cpp_agrees_with_torch_and_the_cache_heals(
     in_torch = network.Network(download_base(DEFAULT_BASE, no_progress), 1, engine.tokenize).eval()
     tensors = adapter.tensors()
     in_torch.load_state_dict({name: torch.from_numpy(tensors[name]) for name in in_torch.state_dict()})
-    lesson = lesson_of(examples[1], True, Encoder(engine.tokenize, []))
+    lesson = lesson_of(examples[1], Encoder(engine.tokenize, []))
     positions = torch.arange(len(lesson.tokens))[None]
     logits = in_torch(torch.tensor([lesson.tokens]), positions, torch.tensor(lesson.places)).detach().numpy()
     assert (
@@ -189,8 +190,8 @@ def test_training_learns_llama_cpp_agrees_with_torch_and_the_cache_heals(
 
     before = (tmp_path / "a" / ADAPTER_FILE).read_bytes()
     monkeypatch.setattr(trainer, "_CHECKPOINT_S", 0)
-    losses = iter([trainer.loss_of, fail])
-    monkeypatch.setattr(trainer, "loss_of", lambda *batch: next(losses)(*batch))
+    losses = iter([trainer.losses_of, fail])
+    monkeypatch.setattr(trainer, "losses_of", lambda *batch: next(losses)(*batch))
     assert run(*arguments, "--overwrite").status != 0
     assert (tmp_path / "a" / ADAPTER_FILE).read_bytes() == before
 

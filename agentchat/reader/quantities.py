@@ -86,16 +86,14 @@ def parse_bound(text: str, figure: str) -> dict[str, float]:
     sides = zip(("min", "max"), text.split("..", 1), strict=True)
     ends = {side: _parse_one(part, figure) for side, part in sides if part.strip()}
     if not ends:
-        raise AgentchatError(f"{figure} needs a number before or after '..', as in 100..200.")
+        raise AgentchatError("A range needs a number before or after '..', as in 100..200.")
     unit = next((end for end in ends.values() if end.dimension != "number"), None)
     bound = {
         side: in_unit_of(end.with_unit_of(unit) if unit and end.dimension == "number" else end, figure)
         for side, end in ends.items()
     }
     if bound.get("min", 0) > bound.get("max", math.inf):
-        raise AgentchatError(
-            f"The range {text.strip()} for {figure} runs backwards; put the lower end first."
-        )
+        raise AgentchatError(f"The range {text.strip()} runs backwards; put the lower end first.")
     return bound
 
 
@@ -105,9 +103,9 @@ def _parse_one(text: str, name: str) -> Quantity:
     found = find_quantities(text) if len(text) <= 100 else []
     is_whole_text = len(found) == 1 and (found[0].start, found[0].end) == (0, len(text))
     if not is_whole_text or found[0].aside or not fits(found[0], name):
-        raise AgentchatError(f"Cannot read '{text[:40]}' as {name}: it must be {_EXAMPLES[dimension]}.")
+        raise AgentchatError(f"Cannot read '{text[:40]}' as {_EXAMPLES[dimension]}.")
     if not math.isfinite(in_unit_of(found[0], name)):
-        raise AgentchatError(f"'{text}' is too large for {name}.")
+        raise AgentchatError(f"'{text}' is too large.")
     if found[0].number < 0 and name not in SIGNED:
-        raise AgentchatError(f"{name} cannot be negative, but is {text}.")
+        raise AgentchatError(f"'{text}' cannot be negative.")
     return found[0]

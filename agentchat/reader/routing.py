@@ -101,4 +101,6 @@ class Router:
             unread = make_plan(whole, [step]).unread
             step.marks = [mark for mark in step.marks if mark not in unread or mark.end > answer_start]
         plan = make_plan(whole, steps)
+        if plan.lacking:
+            return None
         return Reading(plan.calls, plan.ignored, question_about(whole, steps, plan))

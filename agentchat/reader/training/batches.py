@@ -5,20 +5,21 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from agentchat.reader.labels import IGNORED, LABELS, PLAIN, STEP_TOOLS, STEPS
-from agentchat.reader.notation import Example
-from agentchat.reader.training.variations import Variations
+from agentchat.reader.training.variations import Draw, Variations
 from agentchat.reader.words import Encoder
 
 ROW_TOKENS = 160
 ROWS = 4
 _MOST_WAITING = 12
+_MISREAD_LOSS = 1.0
 _LABEL_NUMBERS = {label: number for number, label in enumerate(LABELS)}
 
 
 @dataclass
 class Lesson:
-    """One message. All but `tokens` have an entry for each word."""
+    """One message. From `places` on, each list has an entry for each word."""
 
+    source: str
     tokens: list[int]
     places: list[int] = field(default_factory=list)
     steps: list[int] = field(default_factory=list)
@@ -35,9 +36,10 @@ class Batch:
     lessons: list[Lesson]
 
 
-def lesson_of(example: Example, has_design: bool, encoder: Encoder) -> Lesson:
-    tokens, words = encoder.encode(example.message, has_design)
-    lesson = Lesson(tokens)
+def lesson_of(draw: Draw, encoder: Encoder) -> Lesson:
+    example = draw.example
+    tokens, words = encoder.encode(example.message, draw.has_design)
+    lesson = Lesson(draw.source, tokens)
     ends = [*(step.start for step in example.steps[1:]), len(example.message)]
     for step, end in zip(example.steps, ends, strict=True):
         inside = [word for word in words if step.start <= word.start < end]
@@ -75,10 +77,17 @@ class Batches:
                 used = end
         return Batch(tokens, positions, np.array(places), lessons)
 
+    def note_losses(self, batch: Batch, losses: np.ndarray) -> None:
+        """`losses` has one for each word."""
+        ends = np.cumsum([len(lesson.places) for lesson in batch.lessons])
+        for lesson, own in zip(batch.lessons, np.split(losses, ends), strict=False):
+            if own.max() > _MISREAD_LOSS:
+                self._variations.again(lesson.source)
+
     def _fitting(self, room: int) -> Lesson | None:
         """The lesson that has waited longest, of those that fit."""
         while len(self._waiting) < _MOST_WAITING:
-            lesson = lesson_of(*self._variations.draw(), self._encoder)
+            lesson = lesson_of(self._variations.draw(), self._encoder)
             if lesson.places and len(lesson.tokens) <= ROW_TOKENS:
                 self._waiting.append(lesson)
         place = next((n for n, lesson in enumerate(self._waiting) if len(lesson.tokens) <= room), None)

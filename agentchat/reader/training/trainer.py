@@ -69,7 +69,9 @@ def train(settings: Settings, base: Path, out: Path, start_from: Adapter | None,
         share = min(step / _WARM_UP_STEPS, 1, max(1 - done, 0) / _COOLING_SHARE)
         optimizer.param_groups[0]["lr"] = settings.learning_rate * share
         batch = batches.next()
-        loss = loss_of(network, batch)
+        losses = losses_of(network, batch)
+        batches.note_losses(batch, losses.detach().numpy())
+        loss = losses.mean()
         if not math.isfinite(loss.item()):
             raise AgentchatError(
                 f"The loss is not finite at step {step}. {out} keeps the last good checkpoint."
@@ -88,8 +90,8 @@ def train(settings: Settings, base: Path, out: Path, start_from: Adapter | None,
     return messages
 
 
-def loss_of(network: Network, batch: Batch) -> Tensor:
-    """The mean over words of the losses for their steps, their labels, and where steps start."""
+def losses_of(network: Network, batch: Batch) -> Tensor:
+    """For each word, the losses for its step, its label, and whether a step starts there."""
 
     def targets(name: str) -> Tensor:
         return torch.tensor([value for lesson in batch.lessons for value in getattr(lesson, name)])
@@ -99,9 +101,10 @@ def loss_of(network: Network, batch: Batch) -> Tensor:
     step_losses = functional.cross_entropy(steps, targets("steps"), reduction="none") * targets(
         "step_weights"
     )
-    start_loss = functional.binary_cross_entropy_with_logits(starts[:, 0], targets("starts").float())
-    label_loss = -labels.log_softmax(1).gather(1, targets("labels")).mean()
-    return step_losses.mean() + start_loss + label_loss
+    is_start = targets("starts").float()
+    start_losses = functional.binary_cross_entropy_with_logits(starts[:, 0], is_start, reduction="none")
+    label_losses = -labels.log_softmax(1).gather(1, targets("labels")).mean(1)
+    return step_losses + start_losses + label_losses
 
 
 def _save(network: Network, folder: Path, about: dict[str, object]) -> None:

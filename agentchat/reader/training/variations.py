@@ -3,6 +3,7 @@
 import re
 import string
 from random import Random
+from typing import NamedTuple
 
 from agentchat.reader.calls import make_plan
 from agentchat.reader.counts import rotor_count
@@ -11,6 +12,9 @@ from agentchat.reader.scanning import find_quantities
 from agentchat.reader.training.templates import expand, sections
 
 _TEMPLATE_SHARE = 0.3
+_REPEAT_SHARE = 0.7
+_REPEAT_DELAY = 100  # lines
+_SENTENCE_END = re.compile(r"(?<=[.?!])(?<!no\.) +(?=\S)(?![^\[]*\])")
 _STEP = re.compile(r"<([a-z]+)[a-z ]*>")
 _NOTATION_OR_WORD = re.compile(r"<[a-z ]+>|\|[a-z_ /]+\]|\\n|[\w'./]*\w\.\w+|(?P<word>[A-Za-z']+)")
 # The labels whose values are drawn from another's section.
@@ -19,19 +23,37 @@ _SAME_VALUES = {"dry": "mass", "lift": "payload", "radius": "range", "wingspan":
 _ONE_WISH = {"generate", "refine", "edit", "check", "tradeoff"}
 
 
+class Draw(NamedTuple):
+    example: Example
+    has_design: bool
+    source: str  # The line that it was made from.
+
+
 class Variations:
     def __init__(self, lines: list[str], seed: int) -> None:
         self._lines = lines
         self._random = Random(seed)
         self._waiting: list[str] = []
+        self._missed: list[str] = []
+        self._sentences: dict[str, list[str]] = {"generate": [], "refine": [], "check": []}
+        for line in lines:
+            kinds, sentences = _STEP.findall(line), _SENTENCE_END.split(line.partition("> ")[2])
+            if len(kinds) == 1 and kinds[0] in self._sentences and len(sentences) > 1:
+                self._sentences[kinds[0]] += sentences
         self._short = [line for line in lines if len(line) < 130 and len(_STEP.findall(line)) == 1]
         self._refinements = [line for line in self._short if "<refine>" in line and "|design]" not in line]
         self._synonyms = {word: line.split() for line in sections()["synonyms"] for word in line.split()}
 
-    def draw(self) -> tuple[Example, bool]:
-        """A message, and whether there is a current design."""
-        line = self._next_line()
-        if len(line) < 200 and self._chance(0.25):
+    def again(self, source: str) -> None:
+        """A line that was misread comes back soon, in another form. Not always, as its labels may be wrong."""
+        if self._chance(_REPEAT_SHARE):
+            self._missed.append(source)
+
+    def draw(self) -> Draw:
+        source = line = self._next_line()
+        if len(line) < 250 and self._chance(0.25):
+            line = self._with_borrowed_sentence(line)
+        if len(line) < 200 and self._chance(0.15):
             line = self._with_more_wishes(line)
         if len(line) < 170 and self._chance(0.12):
             line = self._joined(line)
@@ -45,7 +67,7 @@ class Variations:
         if self._chance(0.08):
             line = re.sub(r"[,.?](?= )", "", line)
         example = parse_example(line)
-        return example, self._has_design(example)
+        return Draw(example, self._has_design(example), source)
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
@@ -54,6 +76,8 @@ class Variations:
         return expand(section, self._random)
 
     def _next_line(self) -> str:
+        if len(self._missed) > _REPEAT_DELAY:
+            return self._missed.pop(0)
         if self._chance(_TEMPLATE_SHARE):
             return self._template()
         if not self._waiting:
@@ -66,6 +90,19 @@ class Variations:
             line = self._expand("message")
             if not _has_clash(line):
                 return line
+
+    def _with_borrowed_sentence(self, line: str) -> str:
+        """From another message of its kind, so that no sentence is only ever seen in one setting."""
+        kinds = _STEP.findall(line)
+        if len(kinds) > 1 or not self._sentences.get(kinds[0]) or not MARK.search(line):
+            return line
+        borrowed = self._random.choice(self._sentences[kinds[0]])
+        if _names_in(borrowed) & _names_in(line):
+            return line
+        start, _, words = line.partition("> ")
+        sentences = _SENTENCE_END.split(words)
+        sentences.insert(self._random.randint(1, len(sentences)), borrowed)
+        return f"{start}> " + " ".join(text if text[-1] in ".?!" else f"{text}." for text in sentences)
 
     def _with_more_wishes(self, line: str) -> str:
         """Another sentence in the same step."""
@@ -155,6 +192,10 @@ class Variations:
             (swapped, word[place + 1], word[place], wrong, word[place] + word[place : place + 2])
         )
         return word[:place] + slip + word[place + 2 :]
+
+
+def _names_in(line: str) -> set[str]:
+    return {label.split()[0] for _, label in MARK.findall(line)}
 
 
 def _has_clash(line: str) -> bool:
