@@ -213,6 +213,8 @@ def test_the_rotors_carry_the_weight_and_thrust_to_weight_keeps_to_the_motors_li
     mass_kg, rotors = flight.assembly.mass_kg, flight.rotor_table()
     assert sum(rotor.thrust_g for rotor in rotors) == pytest.approx(1000 * mass_kg, rel=1e-3)
     assert sorted(rotor.spin for rotor in rotors) == ["CCW"] * 3 + ["CW"] * 3
+    limit_a = flight.assembly.rotors[0].motor.max_current_a / 0.95
+    assert all(1.5 * rotor.current_a < rotor.full_current_a <= limit_a for rotor in rotors)
     for tree in (hexacopter, with_parts(hexacopter, battery="Tattu25C7000mAh6S1P")):
         flight = fly(tree)
         lifted = 1 + flight.max_payload_kg / flight.assembly.mass_kg

@@ -15,15 +15,16 @@ from agentchat.out_folders import replacing
 def fit_flight(
     data: Path, val: Path | None, propeller_tables: Path | None, out: Path, overwrite: bool
 ) -> None:
-    """Refit the flight model: propeller curves, drag, wings and the correction.
+    """Refit the model of AircraftVerse's simulator: propeller curves, drag, wings and the correction.
 
     \b
     Example:
       agentchat fit-flight --data train.jsonl.gz --val val.jsonl.gz --out my_fit
+      agentchat evaluate design.json --fit my_fit
     """
     from agentchat.dataset.splits import train_and_val
-    from agentchat.worlds.aircraftverse.fitting.refit import refit
     from agentchat.views.accuracy import accuracy_view
+    from agentchat.worlds.aircraftverse.fitting.refit import refit
 
     with replacing(out, "fit-flight", overwrite) as folder, common.progress_bar() as progress:
         scores = refit(*train_and_val(data, val), propeller_tables, folder, progress)

@@ -183,7 +183,8 @@ class Segments:
     def _wing(self, node: Tree, end: Socket) -> None:
         wing, side, along = node["wing"], end.side, end.direction
         chordwise = turned(end.up, cross(along, end.up), side.angle_sign * wing["tubeRot"])
-        plan = Planform(wing["span"], wing["chordInner"], wing["chordOuter"], float(not wing["taperOffset"]))
+        straight_edge = 0.0 if wing["taperOffset"] else 1.0
+        plan = Planform(wing["span"], wing["chordInner"], wing["chordOuter"], straight_edge)
         if wing["wingType"] == "Wing_horiz_hole":  # the tube goes into the root
             if side.mirrored:  # AircraftVerse swaps the chords, so a pair is not a mirror image
                 plan = plan._replace(root_mm=plan.tip_mm, tip_mm=plan.root_mm)

@@ -22,6 +22,7 @@ from agentchat.worlds.aircraftverse.drag import drag_sums
 from agentchat.worlds.aircraftverse.forces import (
     EFFECTOR,
     TOP_SPEED_MPS,
+    draw_at_best,
     find_ceilings,
     lift_limits,
     trim_each,
@@ -132,7 +133,7 @@ class Aircraft:
         self._rotor_rows = b"".join(rows)
 
     @lazy
-    def _drag_sums(self) -> np.ndarray:
+    def drag_sums(self) -> np.ndarray:
         return drag_sums(self.assembly.pieces)
 
     def weighed(self, masses: Floats) -> Records:
@@ -156,9 +157,16 @@ class Aircraft:
         lift_limits(effectors, self.curves)
         return self.trimmed(effectors)
 
+    def full_currents_a(self) -> list[float]:
+        """What each rotor takes from the battery at its most thrust."""
+        effectors = EFFECTOR.join([self._rotor_rows])
+        effectors["best"] = 1.0
+        draw_at_best(effectors, self.curves, TRIM.zeros(1)[0])
+        return effectors["battery_a"].tolist()
+
     def sweep(self, constants: Constants) -> Records:
         """A `TRIM` record for each whole speed."""
-        areas_m2, centre_mm = constants.body_drag(self._drag_sums)
+        areas_m2, centre_mm = constants.body_drag(self.drag_sums)
         body = EFFECTOR.pack(kind=BODY, density=self.density, drag_area_m2=areas_m2, position_mm=centre_mm)
         wings = [_wing_row(wing, self.density, constants) for wing in self.assembly.wings]
         effectors, trims = EFFECTOR.join([body, self._rotor_rows, *wings]), TRIM.join([_UNTRIMMED_SPEEDS])

@@ -48,6 +48,9 @@ class Estimate(NamedTuple):
         return Estimate(self.best * factor, self.low * factor, self.high * factor)
 
 
+NOTHING = Estimate(0.0, 0.0, 0.0)
+
+
 class Correction:
     """For a design in still air at sea level, as every label is."""
 

@@ -11,11 +11,11 @@ from agentchat.flight.world import Flight
 from agentchat.worlds.aircraftverse import cautions, reasons, upsets
 from agentchat.worlds.aircraftverse.aircraft import USABLE_CHARGE, Hover
 from agentchat.worlds.aircraftverse.baseline import Baseline
-from agentchat.worlds.aircraftverse.correction import LEAST, Estimate
-from agentchat.worlds.aircraftverse.envelope import Envelope, Speeds, are_steady
+from agentchat.worlds.aircraftverse.correction import NOTHING, Estimate
+from agentchat.worlds.aircraftverse.envelope import Envelope
+from agentchat.worlds.aircraftverse.travel import Travel
 
 MOST_THROTTLE = 0.85
-NOTHING = Estimate(0.0, 0.0, 0.0)
 
 
 class SimulatorFlight(Flight):
@@ -58,13 +58,13 @@ class SimulatorFlight(Flight):
         return self.hovers and upsets.survives_motor_out(self.envelope)
 
     @property
-    def _charge_share(self) -> float:
+    def charge_share(self) -> float:
         """What the reserve leaves, over what the simulator uses."""
         return (1 - self.conditions.reserve) / USABLE_CHARGE
 
     def current_for(self, time_s: float) -> float:
         """The current that brings the battery down to the reserve in this time."""
-        return self.baseline.aircraft.charge_as * self._charge_share / time_s if time_s else 0.0
+        return self.baseline.aircraft.charge_as * self.charge_share / time_s if time_s else 0.0
 
     # Hovering.
 
@@ -73,9 +73,17 @@ class SimulatorFlight(Flight):
         """Over one spot, in its wind."""
         return self.baseline.hover_in(self.conditions, self.conditions.wind_mps)
 
+    @property
+    def _calm_hover(self) -> Hover:
+        return self.baseline.hover_in(self.conditions, 0.0) if self.conditions.wind_mps else self.holding
+
+    @property
+    def calm_hover_time_s(self) -> float:
+        return self._time_of(self._calm_hover).best if self.conditions.wind_mps else self.hover_time_s
+
     def _time_of(self, hover: Hover) -> Estimate:
         physical_s = self.baseline.aircraft.flight_time_s(float(hover.trim["current_a"]))
-        return self.baseline.correction.estimate("hover_time_s", physical_s).times(self._charge_share)
+        return self.baseline.correction.estimate("hover_time_s", physical_s).times(self.charge_share)
 
     @lazy
     def _hover_time(self) -> Estimate:
@@ -101,6 +109,7 @@ class SimulatorFlight(Flight):
         if not self.hovers:
             return []
         corrected = self.hover_current_a / float(self.holding.trim["current_a"])
+        fulls_a = self.envelope.aircraft.full_currents_a()
         return [
             RotorPoint(
                 name=self.assembly.rotor_name(rotor),
@@ -110,97 +119,41 @@ class SimulatorFlight(Flight):
                 current_a=corrected * float(state["battery_a"]),
                 power_w=corrected * float(state["battery_a"] * state["battery_v"]),
                 throttle=float(state["throttle"]),
+                full_current_a=full_a,
             )
-            for rotor, state in zip(self.assembly.rotors, self.holding.rotors, strict=True)
+            for rotor, state, full_a in zip(self.assembly.rotors, self.holding.rotors, fulls_a, strict=True)
         ]
 
     # Travelling.
 
     @lazy
-    def airspeed(self) -> Estimate:
-        """Its highest."""
-        correction, speeds = self.baseline.correction, self.envelope.speeds
-        if correction.moves and (self.envelope is self.baseline or self.hovers or speeds.count_steady):
-            return correction.estimate("max_speed_mps", speeds.top)
-        return NOTHING
-
-    @lazy
-    def _calm_range(self) -> Estimate:
-        if not self.airspeed.best:
-            return NOTHING
-        physical_m = self.envelope.speeds.farthest_m
-        return self.baseline.correction.estimate("max_distance_m", physical_m).times(self._charge_share)
-
-    @lazy
-    def _calm_speeds(self) -> Speeds:
-        return self.envelope.speeds_up_to(self.airspeed.best)
-
-    @lazy
-    def _times_s(self) -> dict[int, float]:
-        """By airspeed: the physics' times, scaled to meet the corrected hover time and range."""
-        times_s = {0: self._time_of(self.baseline.hover_in(self.conditions, 0.0)).best} if self.hovers else {}
-        if not self.airspeed.best:
-            return times_s
-        trims, cruise, range_m = self.envelope.trims, self._calm_speeds.cruise, self._calm_range.best
-        physical_s = [self.envelope.aircraft.flight_time_s(amps) for amps in trims["current_a"].tolist()]
-        at_cruise = range_m / self._calm_speeds.farthest_m
-        at_hover = times_s[0] / physical_s[0] if times_s else at_cruise
-        steady = are_steady(trims)
-        for speed in range(1, int(self.airspeed.best) + 1):
-            if steady[speed] or speed == cruise:
-                scale = at_hover + (at_cruise - at_hover) * min(speed / cruise, 1.0)
-                shortfall = self._calm_speeds.farthest_m / (speed * physical_s[speed])
-                most = at_cruise * math.sqrt(shortfall)  # so that the cruise still goes farthest
-                times_s[speed] = min(scale, most) * physical_s[speed]
-        return times_s
-
-    def best_cruise(self, headwind_mps: float) -> tuple[int, float]:
-        """The airspeed that goes farthest, and the time that it lasts."""
-        if not headwind_mps:
-            return self._calm_speeds.cruise, self._calm_range.best / self._calm_speeds.cruise
-        return max(self._times_s.items(), key=lambda row: (row[0] - headwind_mps) * row[1] if row[0] else -1)
+    def travel(self) -> Travel:
+        return Travel(self)
 
     def one_way_m(self, headwind_mps: float) -> float:
-        if not headwind_mps or not self.airspeed.best:
-            return self._calm_range.best
-        speed_mps, time_s = self.best_cruise(headwind_mps)
-        return max((speed_mps - headwind_mps) * time_s, self._least("max_distance_m"))
+        return self.travel.range_m(headwind_mps).best
 
-    def _least(self, name: str) -> float:
-        """A design that holds its place in a wind is taken to creep forwards in it."""
-        return min(LEAST[name], self._calm_range.best) if self.hovers else 0.0
-
-    @lazy
+    @property
     def max_distance_m(self) -> float:
         return self.one_way_m(self.conditions.wind_mps)
 
-    @lazy
-    def _ground_speed(self) -> Estimate:
-        if not self.max_distance_m:
-            return NOTHING
-        least = self._least("max_speed_mps")
-        return Estimate(*(max(speed - self.conditions.wind_mps, least) for speed in self.airspeed))
-
     @property
     def max_speed_mps(self) -> float:
-        return self._ground_speed.best
+        return self.travel.ground_speed_mps(self.conditions.wind_mps).best
 
     def speed_table(self) -> list[SpeedPoint]:
-        trims, battery_v = self.envelope.trims, self.assembly.battery.voltage_v
-        points = []
-        for speed, time_s in self._times_s.items():
-            trim = trims[speed] if speed else self.baseline.hover_in(self.conditions, 0.0).trim
-            points.append(
-                SpeedPoint(
-                    speed_mps=speed,
-                    flight_time_s=time_s,
-                    distance_m=time_s * max(speed - self.conditions.wind_mps, 0),
-                    power_w=self.current_for(time_s) * battery_v,
-                    pitch_deg=math.degrees(trim["pitch_rad"]),
-                    throttle=float(trim["throttle"]),
-                )
+        trims = [self._calm_hover.trim, *self.envelope.trims[1:]]
+        return [
+            SpeedPoint(
+                speed_mps=speed,
+                flight_time_s=time_s,
+                distance_m=time_s * max(speed - self.conditions.wind_mps, 0),
+                power_w=self.current_for(time_s) * self.assembly.battery.voltage_v,
+                pitch_deg=math.degrees(trims[speed]["pitch_rad"]),
+                throttle=float(trims[speed]["throttle"]),
             )
-        return points
+            for speed, time_s in self.travel.times_s.items()
+        ]
 
     # What is said of it.
 
@@ -232,22 +185,21 @@ class SimulatorFlight(Flight):
         if not self.hovers:
             return (
                 float(self.envelope.trims["current_a"][self.envelope.speeds.cruise])
-                if self.airspeed.best
+                if self.travel.airspeed.best
                 else 0.0
             )
         hover_a = max(float(self.holding.trim["current_a"]), self.hover_current_a)
         if not baseline.correction.moves:
             return hover_a
-        calm_a = float(baseline.hover_in(self.conditions, 0.0).trim["current_a"])
+        calm_a = float(self._calm_hover.trim["current_a"])
         cruise_a = float(baseline.trims["current_a"][baseline.speeds.cruise])
         return max(hover_a, cruise_a * (calm_a / float(baseline.hover["current_a"])))
 
     def intervals(self) -> dict[str, tuple[float, float]]:
-        into_wind = self.max_distance_m / self._calm_range.best if self.max_distance_m else 0.0
         estimates = {
             "hover_time_s": self._hover_time,
-            "max_speed_mps": self._ground_speed,
-            "max_distance_m": self._calm_range.times(into_wind),
+            "max_speed_mps": self.travel.ground_speed_mps(self.conditions.wind_mps),
+            "max_distance_m": self.travel.range_m(self.conditions.wind_mps),
         }
         return {name: (low, high) for name, (best, low, high) in estimates.items() if best}
 

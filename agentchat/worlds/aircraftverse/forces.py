@@ -172,6 +172,11 @@ def add_up_draw(effectors: Records, trim: Record) -> None:
 
 
 @kernel
+def draw_at_best(effectors: Records, curves: Floats, trim: Record) -> None:
+    _record_draw(effectors, curves, trim)
+
+
+@kernel
 def trim_each(effectors: Records, curves: Floats, trims: Records) -> None:
     for row in range(len(trims)):
         trim_row(effectors, _rotor_loads, curves, trims, row)

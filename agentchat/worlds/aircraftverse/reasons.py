@@ -128,8 +128,8 @@ def _why_no_trim(envelope: Envelope) -> str:
 
 
 def _why_no_forward_flight(flight: "SimulatorFlight") -> str:
-    if flight.airspeed.best:
-        return f"It makes no headway: its top airspeed is {written(flight.airspeed.best, 'm/s')}."
+    if flight.travel.airspeed.best:
+        return f"It makes no headway: its top airspeed is {written(flight.travel.airspeed.best, 'm/s')}."
     speeds = flight.envelope.speeds
     if speeds.count_steady:
         return (
@@ -169,7 +169,7 @@ def _how_it_cruises(flight: "SimulatorFlight") -> str:
         limit = "full throttle sets the top speed"
     else:
         limit = "balance, not power, sets the top speed"
-    speed_mps, time_s = flight.best_cruise(flight.conditions.wind_mps)
+    speed_mps, time_s = flight.travel.cruise(flight.conditions.wind_mps)
     return (
         f"It goes farthest at an airspeed of {written(speed_mps, 'm/s')} on {_draw(flight, time_s)}; {limit}."
     )

@@ -20,8 +20,10 @@ SHIPPED = WEIGHTS / "flight"
 class SimulatorWorld(World):
     name = AIRCRAFTVERSE
     stages = (
-        "baseline.hovering", "baseline.unlimited", "baseline.speeds", "baseline.correction", "max_payload_kg",
-        "envelope.speeds", "assembly.collisions", "scores", "faults",
+        "baseline", "baseline.hovering", "baseline.unlimited", "baseline.aircraft.drag_sums",
+        "baseline.trims", "baseline.correction", "max_payload_kg", "envelope.speeds", "hover_time_s",
+        "travel", "survives_motor_out", "assembly.collisions", "assembly.span_mm", "assembly.part_counts",
+        "scores", "faults",
     )  # fmt: skip
 
     def assemble(self, tree: Tree, payload_kg: float = 0.0) -> "Assembly":

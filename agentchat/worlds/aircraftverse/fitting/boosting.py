@@ -119,7 +119,10 @@ def _table(records: Sequence[Labelled], folder: Path, progress: Progress) -> Tab
 
 
 def _flattened(models: list[Any]) -> dict[str, np.ndarray]:
-    """Every tree in the arrays that `correction` walks, with each right child just after its left one."""
+    """Every tree in the arrays that `correction` walks, with each right child just after its left one.
+
+    scikit-learn has no public way to read these trees, which is why its version has an upper bound.
+    """
     feature: list[int] = []
     roots, value, left = [], [], []
     for output, model in enumerate(models):
