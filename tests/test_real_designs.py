@@ -87,6 +87,8 @@ def test_whole_jobs_are_met_in_their_conditions(asked):
 
 def test_a_hexacopter_is_flat_unless_it_is_asked_to_be_coaxial():
     flat, paired = (generate({"propellers": 6}, layout=layout).design["hub"] for layout in (None, "coaxial"))
+    tight = generate({"propellers": 6, "cost_usd": {"max": 600}, "hover_time_s": {"min": 900}}, payload_kg=1)
+    assert tight.design["hub"]["node_type"] == "StarHub6"
     assert (flat["node_type"], flat["mainSegment"]["node_type"]) == ("StarHub6", "RotorArm")
     assert (paired["node_type"], paired["mainSegment"]["node_type"]) == ("StarHub3", "CoaxialArm")
 
@@ -146,6 +148,13 @@ def test_faster_is_a_step_unless_it_is_an_extreme(quad):
     )
     assert 1.05 * quad.scores["max_speed_mps"] < step["max_speed_mps"] < extreme["max_speed_mps"]
     assert all(step[size] <= 1.25 * quad.scores[size] for size in ("mass_kg", "span_mm"))
+
+
+def test_lighter_is_a_step_too():
+    build = agentchat.check(
+        propellers=4, motor="2216 920KV", propeller="1045", battery="4S 5000mAh", wheelbase_mm=500
+    )
+    assert 0.6 < refine(build, minimize="mass_kg").scores["mass_kg"] / build.scores["mass_kg"] < 0.9
 
 
 def test_a_kept_frame_changes_in_its_parts_alone(quad):

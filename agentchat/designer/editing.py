@@ -11,6 +11,7 @@ from agentchat.design.grammar import (
     BODY,
     EXTRA_MASS,
     MASK,
+    MAX_LENGTH_MM,
     PART_FIELDS,
     PLANE_CHORD,
     PLANE_SPAN,
@@ -58,7 +59,14 @@ def edited(world: World, tree: Tree, arguments: Mapping[str, Any], conditions: C
         )
         if not which:
             raise AgentchatError("This design has no wings. Ask to add wings first.")
-        changed = replaced(tree, [(slot.path, round(_new_value(slot.value, arguments), 6)) for slot in which])
+        lengths_mm = [(slot.path, round(_new_value(slot.value, arguments), 6)) for slot in which]
+        for _, length_mm in lengths_mm:
+            if not 1 <= length_mm <= MAX_LENGTH_MM:
+                words = field.replace("_", " ")
+                raise AgentchatError(
+                    f"The {words} must be from 1 to {MAX_LENGTH_MM:,} mm, not {length_mm:,g} mm."
+                )
+        changed = replaced(tree, lengths_mm)
     return validate(changed, catalogue=world.catalogue)
 
 

@@ -19,7 +19,7 @@ from agentchat.worlds.workshop import Workshop
 LIKELY = 0.8  # the chance of flying that a proposal should have
 # Counts are exact, and a size limit is usually a hard one, so when something must give, it is not these.
 IMPORTANCE = {"propellers": 8, "wings": 8, "layout": 8, "mass_kg": 2, "span_mm": 2, "wheelbase_mm": 2}
-STEP_GROWTH = 1.25  # the most that mass and span grow in a step
+STEP_SHRINKAGE, STEP_GROWTH = 0.67, 1.25  # the most that mass and span change in a step
 STEP_GAIN = 1.35  # beyond this, a step gains nothing by going farther
 STEP_IMPORTANCE = 0.3
 LEAST_GAIN = 0.015
@@ -61,8 +61,10 @@ class Ranking:
     def step_bounds(self) -> dict[str, Bound]:
         if not (self.origin and self.request.is_step):
             return {}
-        figures = [name for name in ("mass_kg", "span_mm") if name != self.request.maximize]
-        return {name: Bound(max=STEP_GROWTH * self.origin.figure(name)) for name in figures}
+        sizes = {name: self.origin.figure(name) for name in ("mass_kg", "span_mm")}
+        return {
+            name: Bound(min=STEP_SHRINKAGE * size, max=STEP_GROWTH * size) for name, size in sizes.items()
+        }
 
     @cached_property
     def preference_weight(self) -> float:
@@ -149,7 +151,7 @@ class Ranking:
     def _usual_mass_kg(self) -> float:
         """With no payload to set its size, the lightest would be a toy. 0 where lighter is better."""
         request, usual_kg = self.request, self.workshop.usual_mass_kg
-        if not usual_kg or request.minimize == "mass_kg":
+        if not usual_kg or (request.minimize == "mass_kg" and not self.step_bounds):
             return 0.0
         if self.origin:
             return self.origin.figure("mass_kg")

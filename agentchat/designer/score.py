@@ -15,7 +15,7 @@ class Score(NamedTuple):
     unsound: float  # 0, or the more the farther it is from being sound
     strain: float  # how far it is past the margins that a proposal keeps
     missed: int  # the requirements that it misses, each counted by its importance
-    overstep: float  # how much more it has grown than a step allows
+    overstep: float  # how much more its size has changed than a step allows
     is_doubtful: bool
     cost: float  # how far it misses by, the goal, and what builders prefer; 0.1 is a tenth more mass
 

@@ -17,7 +17,7 @@ from agentchat.designer.outfitter import ROOMY, TIGHT, Outfitter
 from agentchat.designer.ranking import Ranking
 from agentchat.designer.request import Request
 from agentchat.designer.score import Score
-from agentchat.designer.starts import conformed, standard_starts, worth_tuning
+from agentchat.designer.starts import proposed_starts, standard_starts, worth_tuning
 from agentchat.designer.tuning import Tuner
 from agentchat.flight.result import Result
 from agentchat.progress import Progress
@@ -123,10 +123,9 @@ class Search:
 
     def _proposed_frames(self, proposals: Sequence[Tree]) -> list[Tree]:
         best_by_frame: dict[tuple[str, ...], Tree] = {}
-        candidates = [self.check(conformed(self.ranking, self.freedom, tree)) for tree in proposals]
+        candidates = map(self.check, proposed_starts(self.ranking, self.freedom, proposals))
         for candidate in sorted(candidates, key=self.score):
-            if self.request.fits_layout(candidate.tree) or self.freedom is not EVERYTHING:
-                best_by_frame.setdefault(candidate.skeleton, candidate.tree)
+            best_by_frame.setdefault(candidate.skeleton, candidate.tree)
         return list(best_by_frame.values())[:PROPOSED_FRAMES]
 
     def _is_needless(self, tree: Tree, racing: list[Tuner]) -> bool:

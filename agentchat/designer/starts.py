@@ -6,7 +6,8 @@ from agentchat.design.grammar import BATTERY_COUNT, BODY, EXTRA_MASS, HUB, PART_
 from agentchat.design.tree import counts, replaced, slots
 from agentchat.designer import shaping
 from agentchat.designer.ranking import Ranking
-from agentchat.worlds.workshop import EVERYTHING, Freedom
+from agentchat.designer.request import Request
+from agentchat.worlds.workshop import EVERYTHING, Frame, Freedom
 
 CARRIED_OVER = (*PART_FIELDS.values(), BATTERY_COUNT, EXTRA_MASS)  # from a design to another frame
 AWKWARD = 0.02
@@ -20,13 +21,33 @@ def standard_starts(ranking: Ranking, freedom: Freedom, given: Sequence[Tree], c
     """
     if not freedom.covers((HUB.key,)):
         return []
-    frames = [frame for frame in ranking.workshop.frames() if ranking.request.fits_layout(frame.tree)]
+    request = ranking.request
+    frames = [f for f in ranking.workshop.frames() if request.fits_layout(f.tree) and _is_welcome(request, f)]
     costs = [ranking.of_frame_figures(frame.figures) for frame in frames]
     ranked = sorted(range(len(frames)), key=lambda index: costs[index] + AWKWARD * frames[index].awkwardness)
     trees = [frames[index].tree for index in ranked[:count] if costs[index] < min(costs) + WRONG_COUNT]
     if freedom is not EVERYTHING:
         trees = [replaced(given[0], [((HUB.key,), tree[HUB.key])]) for tree in trees]
     return [conformed(ranking, freedom, tree) for tree in trees]
+
+
+def proposed_starts(ranking: Ranking, freedom: Freedom, proposals: Sequence[Tree]) -> list[Tree]:
+    """Without those whose frame would be a surprise, if there is a choice of frame."""
+    if freedom is EVERYTHING:
+        frames = ranking.workshop.frames()
+        unwelcome = {
+            shaping.skeleton(frame.tree) for frame in frames if not _is_welcome(ranking.request, frame)
+        }
+        proposals = [
+            t for t in proposals if ranking.request.fits_layout(t) and shaping.skeleton(t) not in unwelcome
+        ]
+    return [conformed(ranking, freedom, tree) for tree in proposals]
+
+
+def _is_welcome(request: Request, frame: Frame) -> bool:
+    if frame.needs == "layout":
+        return request.layout is not None
+    return not frame.needs or frame.needs in request.require
 
 
 def worth_tuning(ranking: Ranking, freedom: Freedom, frames: list[Tree]) -> list[tuple[Tree, bool]]:

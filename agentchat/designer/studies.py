@@ -133,11 +133,22 @@ def _constraint(study: _Study, figure: str) -> str:
     if figure in BY_ENERGY:
         assembly = present.flight.assembly
         packs = assembly.battery_count if study.workshop.packs_add_up else 1
-        power = show("hover_power_w", present.figure("hover_power_w"))
-        energy_wh = packs * assembly.battery.energy_wh
-        sentence = (
-            f"Its {label} is limited by the battery's energy: {energy_wh:,.0f} Wh, against {power} in hover."
+        energy_wh, power_w, when = (
+            packs * assembly.battery.energy_wh,
+            present.figure("hover_power_w"),
+            "in hover",
         )
+        if figure != "hover_time_s":
+            power_w = max(present.flight.speed_table(), key=lambda point: point.distance_m).power_w
+            when = "at its best speed"
+        power = show("hover_power_w", power_w)
+        sentence = (
+            f"Its {label} is limited by the battery's energy: {energy_wh:,.0f} Wh, against {power} {when}."
+        )
+    elif figure == "max_speed_mps" and any(
+        rotor.side == "pusher" for rotor in present.flight.assembly.rotors
+    ):
+        sentence = f"Its {label} is limited by the pusher's thrust against the drag."
     elif figure in BY_THRUST:
         thrust = show("thrust_to_weight", present.figure("thrust_to_weight"))
         sentence = f"Its {label} is limited by the rotors' full thrust, which is {thrust} times its weight."

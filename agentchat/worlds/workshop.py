@@ -38,6 +38,7 @@ class Frame(NamedTuple):
     figures: dict[str, float]  # those that the frame settles, such as the count of propellers
     awkwardness: float  # the least awkward are tried first
     tree: Tree
+    needs: str = ""  # "layout" or "propellers", for one that would be a surprise unless that was asked for
 
 
 class Job(NamedTuple):

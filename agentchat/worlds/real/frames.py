@@ -37,12 +37,21 @@ def standard_frames() -> list[Frame]:
                 arms, round(star_reach_mm(arms, propeller.diameter_mm)), *parts, is_coaxial=is_coaxial
             )
             awkwardness = AWKWARDNESS.get((arms, is_coaxial), an_arm * arms + UNUSUAL)
-            frames.append(Frame(_figures(an_arm * arms, pushers=0), awkwardness, tree))
+            frames.append(
+                Frame(_figures(an_arm * arms, pushers=0), awkwardness, tree, _needs(arms, is_coaxial))
+            )
         reach_mm = round(quadplane_reach_mm(chord_mm, propeller.diameter_mm))
         pusher = (motor, catalogue.propellers[PUSHER])
         tree = quadplane_tree(reach_mm, *parts, span_mm, chord_mm, *pusher, is_coaxial=is_coaxial)
         frames.append(Frame(_figures(4 * an_arm, pushers=1), QUADPLANE_AWKWARDNESS[is_coaxial], tree))
     return frames
+
+
+def _needs(arms: int, is_coaxial: bool) -> str:
+    """An octocopter may be an X8, but a hexacopter is flat."""
+    if is_coaxial and arms != 4 and 2 * arms in STAR_HUBS:
+        return "layout"
+    return "propellers" if arms == 3 else ""
 
 
 def _figures(lifters: int, pushers: int) -> dict[str, float]:
