@@ -161,6 +161,11 @@ def test_a_file_of_several_trees_gives_a_design_for_each(hexacopter, write, ask)
     assert [result["number"] for result in few["results"]] == [1, 2, 3] and "20 trees" in many["error"]
 
 
+@pytest.mark.parametrize("word", ["x.json ", "/undo; ", "quad "])
+def test_a_message_past_the_limit_is_refused(word, ask):
+    assert "the most is 2,000" in ask(word * 50_000)[0]["error"]
+
+
 def test_an_edit_changes_only_what_was_named_and_tells_the_truth(hexacopter, tree_file, ask):
     [turn] = ask("use 7x5 props", design=tree_file)
     assert changed_paths(hexacopter, turn["results"][0]["design"]) == [

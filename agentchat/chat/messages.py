@@ -1,6 +1,7 @@
 """What a message holds: trees, pasted or named by path, and words for the router or a slash command."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from agentchat.chat.turn import Turn
 from agentchat.design.grammar import Tree
 from agentchat.design.reading import cut_trees
 from agentchat.design.tree import masked_paths
+from agentchat.errors import AgentchatError
 from agentchat.progress import Progress
 from agentchat.reader import MAX_MESSAGE_CHARS, Question, Reading, Router
 
@@ -19,6 +21,7 @@ from agentchat.reader import MAX_MESSAGE_CHARS, Question, Reading, Router
 AMOUNT = r"(?:\d|\b(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|half)\s)[\s-]*"
 IMPERIAL = re.compile(rf"{AMOUNT}(?:lbs?|pounds?|oz|ounces?|ft|feet|foot|mph|mi|miles?)\b|\d\s*°F", re.I)
 METRIC = re.compile(rf"{AMOUNT}(?:kgs?|kilo\w*|kms?|kph|kmph|m/s|met(?:er|re)s?)\b|\d\s*°C", re.I)
+MOST_CHARS_WITH_PATHS = 4 * MAX_MESSAGE_CHARS  # the router counts what is left without them
 NO_CHANGE = "All right. I have changed nothing."
 
 
@@ -43,6 +46,10 @@ class MessageReader:
     ) -> Contents:
         """Also notes the reading in the turn."""
         trees, words = cut_trees(turn.message)
+        if len(words) > MOST_CHARS_WITH_PATHS:
+            raise AgentchatError(
+                f"That message has {len(words):,} characters besides any tree; the most is {MAX_MESSAGE_CHARS:,}."
+            )
         question = Question.from_json(asked) if asked else None
         sources = self._paths_to_read(words, find_tree_paths(words), progress)
         trees += read_trees(sources)
@@ -72,12 +79,14 @@ class MessageReader:
             return [call.arguments.get("path", "") for call in calls if call.tool == "save_design"]
 
         # A file's name looks like a save in itself, so the message must still ask for one without it.
-        for path in paths:
-            if path not in sure:
-                with_it = saves(_without(words, sure))
-                is_named = any(path.typed in text for text in with_it)
-                if not is_named or len(saves(_without(words, sure, gone=path))) < len(with_it):
-                    sure.append(path)
+        unsure = [path for path in paths if path not in sure]
+        if not unsure or not saves(_without(words, sure, gone=unsure)):
+            return paths
+        for path in unsure:
+            with_it = saves(_without(words, sure))
+            is_named = any(path.typed in text for text in with_it)
+            if not is_named or len(saves(_without(words, sure, gone=[path]))) < len(with_it):
+                sure.append(path)
         return sorted(sure)
 
     def _read_words(
@@ -103,6 +112,6 @@ def units_for(message: str, conversation: Conversation) -> str:
     return "imperial" if is_imperial else "metric"
 
 
-def _without(words: str, read: list[TreePathWord], gone: TreePathWord | None = None) -> str:
-    stand_ins = dict.fromkeys(read, "" if slash.is_command(words) else STAND_IN)
-    return without_paths(words, (stand_ins | {gone: ""}) if gone else stand_ins)
+def _without(words: str, read: Sequence[TreePathWord], gone: Sequence[TreePathWord] = ()) -> str:
+    stand_in = "" if slash.is_command(words) else STAND_IN
+    return without_paths(words, dict.fromkeys(read, stand_in) | dict.fromkeys(gone, ""))
