@@ -71,7 +71,7 @@ def validate(data: Any, allow_masks: bool = False, catalogue: Catalogue | None =
     if str(version := data.get("format_version", REAL_FORMAT_VERSION)) != str(REAL_FORMAT_VERSION):
         raise TreeError(
             ("format_version",),
-            f"expected {REAL_FORMAT_VERSION}, got {quote(version)}; a tree from a newer agentchat needs an upgrade",
+            f"expected {REAL_FORMAT_VERSION}, got {quote(version)}; is it from a newer agentchat?",
         )
     catalogue = (catalogue or real_catalogue()).with_parts(_carried(data))
     tree = real_tree(_Validator(allow_masks, catalogue).fields(fields, REAL_ROOT, (), 1))
