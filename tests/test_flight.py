@@ -122,7 +122,7 @@ def assert_never_improves(results):
     for before, after in pairwise(results):
         assert VERDICTS.index(after.verdict) <= VERDICTS.index(before.verdict)
         assert after.p_flies <= before.p_flies + 1e-12
-        for name in ("hover_time_s", "max_payload_kg"):
+        for name in ("hover_time_s", "max_payload_kg", "thrust_to_weight"):
             assert after.scores[name] <= before.scores[name] + 1e-9
 
 

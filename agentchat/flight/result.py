@@ -107,6 +107,6 @@ class Purchase(NamedTuple):
 
     kind: str
     name: str  # what to order; it may hold the user's text
-    count: int
+    count: int  # type: ignore[assignment]
     mass_kg: float  # of one
     price_usd: float  # of one, roughly

@@ -157,12 +157,12 @@ class Aircraft:
         lift_limits(effectors, self.curves)
         return self.trimmed(effectors)
 
-    def full_currents_a(self) -> list[float]:
-        """What each rotor takes from the battery at its most thrust."""
-        effectors = EFFECTOR.join([self._rotor_rows])
+    def flat_out(self) -> Hover:
+        """With every rotor at its most thrust, and nothing balanced."""
+        effectors, trim = EFFECTOR.join([_STILL_BODY, self._rotor_rows]), TRIM.zeros(1)[0]
         effectors["best"] = 1.0
-        draw_at_best(effectors, self.curves, TRIM.zeros(1)[0])
-        return effectors["battery_a"].tolist()
+        draw_at_best(effectors, self.curves, trim)
+        return Hover(trim, effectors)
 
     def sweep(self, constants: Constants) -> Records:
         """A `TRIM` record for each whole speed."""

@@ -83,6 +83,17 @@ class Baseline(Envelope):
         at_sea_level, here = spare_thrust(effectors, SEA_LEVEL_DENSITY), spare_thrust(effectors, density)
         return here / at_sea_level if at_sea_level < FLAT_OUT else min(here, 1.0)
 
+    def most_lift_n(self, density: float) -> float:
+        if density == SEA_LEVEL_DENSITY:
+            return self.hovering.most_lift_n
+        flat_out = self.aircraft.flat_out()
+        for rotor in flat_out.rotors.reshape(-1, 1):
+            if rotor["torque_nm"] > 0:
+                rotor["most_thrust_n"] *= spare_thrust(rotor, density) / spare_thrust(
+                    rotor, SEA_LEVEL_DENSITY
+                )
+        return flat_out.most_lift_n
+
     def chance(self, conditions: Conditions) -> float:
         """That it flies. Thin air and wind count as the load that would leave it the same thrust to spare."""
         p_flies, empty_kg = self.correction.p_flies, self.assembly.mass_kg

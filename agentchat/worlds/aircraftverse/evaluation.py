@@ -48,10 +48,7 @@ class SimulatorFlight(Flight):
 
     @lazy
     def thrust_to_weight(self) -> float:
-        lift_n = self.envelope.hovering.most_lift_n
-        if self.conditions.density < SEA_LEVEL_DENSITY:  # some propellers' tables gain with the rpm
-            lift_n = min(lift_n, self.baseline.hovering.most_lift_n)
-        return lift_n / (self.assembly.mass_kg * GRAVITY_MPS2)
+        return self.baseline.most_lift_n(self.conditions.density) / (self.assembly.mass_kg * GRAVITY_MPS2)
 
     @lazy
     def survives_motor_out(self) -> bool:
@@ -109,7 +106,7 @@ class SimulatorFlight(Flight):
         if not self.hovers:
             return []
         corrected = self.hover_current_a / float(self.holding.trim["current_a"])
-        fulls_a = self.envelope.aircraft.full_currents_a()
+        fulls_a = self.envelope.aircraft.flat_out().rotors["battery_a"].tolist()
         return [
             RotorPoint(
                 name=self.assembly.rotor_name(rotor),

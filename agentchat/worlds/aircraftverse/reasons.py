@@ -92,7 +92,7 @@ def _why_no_hover(flight: "SimulatorFlight") -> str:
     if not flight.assembly.rotors:
         return "It has no propellers."
     if not baseline.correction.hovers:
-        return _why_no_trim(flight.envelope if flight.envelope.hover["residual"] >= 1 else baseline)
+        return _why_no_trim(flight, flight.envelope if flight.envelope.hover["residual"] >= 1 else baseline)
     calm = conditions.updated({"wind_mps": 0.0})
     if conditions.payload_kg <= baseline.payload_room_kg(calm):
         wind = written(conditions.wind_mps, "m/s")
@@ -102,10 +102,12 @@ def _why_no_hover(flight: "SimulatorFlight") -> str:
         limit = f"The most that it lifts{where} is {written(room_kg, 'kg')}."
     else:
         limit = "It hovers only with no payload." if room_kg == 0 else "This air is too thin for it to hover."
-    return f"{_why_no_trim(flight.envelope)} {limit}" if flight.envelope.hover["residual"] >= 1 else limit
+    if flight.envelope.hover["residual"] < 1:
+        return limit
+    return f"{_why_no_trim(flight, flight.envelope)} {limit}"
 
 
-def _why_no_trim(envelope: Envelope) -> str:
+def _why_no_trim(flight: "SimulatorFlight", envelope: Envelope) -> str:
     hover, unlimited = envelope.hover, envelope.unlimited.trim
     if hover["residual"] < 1:
         return (
@@ -113,12 +115,11 @@ def _why_no_trim(envelope: Envelope) -> str:
             f"{hover['motor_load']:.0%} of their limit), and AircraftVerse's simulator seldom finds "
             "such a trim."
         )
-    lift_kg, mass_kg = envelope.unlimited.most_lift_n / GRAVITY_MPS2, envelope.assembly.mass_kg
-    if lift_kg < mass_kg:
-        lift_kg = envelope.hovering.most_lift_n / GRAVITY_MPS2
+    ratio, mass_kg = flight.thrust_to_weight, flight.assembly.mass_kg
+    if ratio < 1 and envelope.unlimited.most_lift_n < mass_kg * GRAVITY_MPS2:
         return (
-            f"Upward thrust is {math.floor(lift_kg / mass_kg * 100) / 100:.2f} of weight at full throttle: "
-            f"{written(lift_kg, 'kg')} against {written(mass_kg, 'kg')}."
+            f"Upward thrust is {math.floor(ratio * 100) / 100:.2f} of weight at full throttle: "
+            f"{written(ratio * mass_kg, 'kg')} against {written(mass_kg, 'kg')}."
         )
     if unlimited["residual"] < 1 < unlimited["motor_load"]:
         return _overloaded_motors(envelope)
