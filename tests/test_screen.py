@@ -36,7 +36,8 @@ async def idle(pilot):
     async with asyncio.timeout(120):
         while pilot.app.running or pilot.app.worker.status:
             await pilot.pause(0.1)
-    await pilot.pause(0.15)
+    for _ in range(4):  # a pass each to mount, lay out and scroll, however slow the machine
+        await pilot.pause(0.04)
 
 
 async def say(pilot, message):
@@ -132,6 +133,7 @@ async def test_the_side_panel_keeps_the_place(resumed):
 
     async with resumed.run_test(size=SMALL) as pilot:
         await idle(pilot)
+        assert "/compare" in top_line()  # a resumed conversation opens at its last turn
         await say(pilot, "/select 1")
         assert "/select 1" in top_line()
         for rows_down in (0, 1):  # where the answer put it, and where the reader did

@@ -5,6 +5,7 @@ from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup, VerticalScroll
+from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button, Static
 
@@ -30,8 +31,14 @@ class UserMessage(Static):
 class Exchange(VerticalGroup):
     """A message, and the answer once there is one."""
 
+    class LaidOut(Message):
+        """For the first time, or at a new size."""
+
     def __init__(self, message: str, answer: Answer | None = None) -> None:
         super().__init__(UserMessage(message), *(answer.widgets() if answer else ()))
+
+    def on_resize(self) -> None:
+        self.post_message(self.LaidOut())
 
 
 class Transcript(VerticalScroll):
@@ -98,6 +105,9 @@ class Transcript(VerticalScroll):
 
     def watch_virtual_size(self) -> None:
         self.call_after_refresh(self._go_to_place)
+
+    def on_exchange_laid_out(self) -> None:
+        self._go_to_place()
 
     def _hold(self, place: Callable[[], float]) -> None:
         self._place = place
