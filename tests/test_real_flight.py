@@ -260,3 +260,11 @@ def test_a_tube_is_the_lightest_that_holds():
     # By hand: 30 N at 400 mm bends 22 × 20 by 0.63% and 25 × 23 by 0.42%; 30 × 28 is the first under 0.4%.
     assert sizing.tube_for(30, 400)[:2] == (30, 28)
     assert sizing.tube_for(1e5, 2000).load > 1
+
+
+@pytest.mark.parametrize(("propellers", "wheelbase_mm", "inches"), [(4, 450, 10), (4, 220, 5), (6, 960, 15)])
+def test_a_frame_alone_is_enough_to_guess_the_propellers(propellers, wheelbase_mm, inches):
+    result = check({"battery": "4S"}, propellers=propellers, wheelbase_mm=wheelbase_mm)
+    assert result.verdict == "flies"
+    assert result.parts["propeller"]["diameter_mm"] / 25.4 == pytest.approx(inches, rel=0.1)
+    assert any("propeller was not given" in sentence for sentence in result.assumed)

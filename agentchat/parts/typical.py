@@ -37,12 +37,19 @@ LOADED_SPEED = 0.76  # a motor's speed at full throttle, over its speed with no 
 
 
 def build_parts(
-    catalogue: Catalogue, words: Mapping[str, Words], rotors: int, mass_kg: float | None = None
+    catalogue: Catalogue,
+    words: Mapping[str, Words],
+    rotors: int,
+    mass_kg: float | None = None,
+    room_mm: float | None = None,
 ) -> tuple[Motor, Propeller, Battery]:
-    """`words` has what was said of each kind. `mass_kg` is the all-up mass, if it is known even roughly."""
+    """`words` has what was said of each kind. `mass_kg` is the all-up mass, if it is known even roughly,
+    and `room_mm` the diameter of propeller that suits the frame, if that is known."""
     motor, propeller, battery = (stated_part(catalogue, kind, words.get(kind)) for kind in COLUMNS)
     if propeller is None:
-        if motor is not None:
+        if room_mm:
+            diameter_mm = room_mm
+        elif motor is not None:
             diameter_mm = _diameter_for_motor_mm(motor, battery.cells if battery else motor.max_cells)
         elif mass_kg or battery:
             thrust_n = GRAVITY_MPS2 * (mass_kg or battery.mass_kg / BATTERY_SHARE) / rotors

@@ -36,7 +36,9 @@ def check_build(world: World, arguments: Mapping[str, Any]) -> Result:
     if rough_kg is None and "dry_mass_kg" in arguments:
         rough_kg = ALL_UP_PER_DRY * arguments["dry_mass_kg"] + conditions.payload_kg
     catalogue = world.catalogue.with_parts(own_parts())
-    parts = build_parts(catalogue, arguments.get("parts", {}), lifters, rough_kg)
+    parts = build_parts(
+        catalogue, arguments.get("parts", {}), lifters, rough_kg, _room_mm(arguments, lifters)
+    )
     world = world.with_parts(parts)
     if layout == "quadplane":
         world, tree = _quadplane(world, parts, lifters, count, rough_kg, arguments.get("wheelbase_mm"), said)
@@ -98,6 +100,14 @@ def _lift_rotors(arguments: Mapping[str, Any], said: list[str]) -> int:
             f"I can check multirotors with 3 to 12 or 16 {kind}, but not one with {count} propellers."
         )
     return count
+
+
+def _room_mm(arguments: Mapping[str, Any], lifters: int) -> float | None:
+    """The diameter of propeller that a multirotor of this wheelbase usually has."""
+    if "wheelbase_mm" not in arguments or arguments.get("layout") == "quadplane":
+        return None
+    arms = lifters // 2 if arguments.get("layout") == "coaxial" else lifters
+    return arguments["wheelbase_mm"] / wheelbase_per_reach(arms) / star_reach_mm(arms, 1.0, USUAL_SPACING)
 
 
 def _multirotor(
