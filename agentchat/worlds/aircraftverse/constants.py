@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from agentchat.worlds.aircraftverse.drag import AREA, EXPOSED, SHELTERED, SUMS_SHAPE, X_FLOW, Z_FLOW
 from agentchat.flight.pieces import KINDS, WING
 from agentchat.locations import WEIGHTS
+from agentchat.worlds.aircraftverse.drag import AREA, EXPOSED, SHELTERED, SUMS_SHAPE, X_FLOW, Z_FLOW
 
 CONSTANTS_FILE = "constants.json"
 BODY_KINDS = ("tube", "flange", "motor", "fuselage", "cargo case")
