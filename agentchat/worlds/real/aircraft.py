@@ -125,7 +125,7 @@ class Aircraft:
 
     @lazy
     def _hovering(self) -> tuple[Any, float, Records]:
-        effectors, hover, times_s = self._effectors.copy(), TRIM.zeros(1), np.zeros(1)
+        effectors, hover, times_s = _copy(self._effectors), TRIM.zeros(1), np.zeros(1)
         trims.trim_speeds(effectors, self._supply, self.assembly.mass_kg, hover, times_s)
         return hover[0], float(times_s[0]), effectors
 
@@ -154,15 +154,15 @@ class Aircraft:
         """That it hovers at, with this much thrust in hand."""
         hover = TRIM.zeros(1)[0]
         hover["pitch_rad"] = self.hover["pitch_rad"]
-        most = trims.most_weight(self._hovering[2].copy(), self._supply, hover, self.thrust_margin / margin)
+        most = trims.most_weight(_copy(self._hovering[2]), self._supply, hover, self.thrust_margin / margin)
         return most * self.assembly.mass_kg
 
     def survives_motor_out(self) -> bool:
-        return len(self.lifters) > 4 and trims.survives_each_loss(self._effectors.copy(), TRIM.zeros(1))
+        return len(self.lifters) > 4 and trims.survives_each_loss(_copy(self._effectors), TRIM.zeros(1))
 
     @lazy
     def on_rotors(self) -> Speeds:
-        effectors = self._effectors.copy()
+        effectors = _copy(self._effectors)
         if self.polar:  # a wing that is tilted nose down is a flat plate to the air
             effectors[0]["drag_area_m2"] = (self.polar.cd_zero * self.polar.area_m2, self.polar.area_m2)
         elif self.assembly.wings:
@@ -213,6 +213,11 @@ class Aircraft:
         if last + 1 < len(rows) and rows["residual"][last + 1] < 1 < strains[last + 1]:
             top_mps += float((1 - strains[last]) / (strains[last + 1] - strains[last]))
         return Speeds(rows[is_within], times_s[is_within], top_mps)
+
+
+def _copy(effectors: Records) -> Records:
+    """NumPy's own copies records field by field, which takes ten times as long."""
+    return EFFECTOR.join([effectors.tobytes()])
 
 
 def _rows(speeds_mps: Floats) -> tuple[Records, Floats]:
