@@ -153,7 +153,10 @@ class _Validator:
         return {field.key: self.value(data, field, path, copies) for field in fields}
 
     def value(self, parent: Tree, field: Field, parent_path: TreePath, copies: int) -> Any:
-        value, path = parent.get(field.key), (*parent_path, field.key)
+        value = parent.get(field.key)
+        if type(value) is float and type(field) is Number and field.limits[0] <= value <= field.limits[1]:
+            return value  # as most are
+        path = (*parent_path, field.key)
         if isinstance(field, Text):
             if isinstance(value, dict | list):
                 raise TreeError(path, f"expected text, got {quote(value)}")
