@@ -268,3 +268,8 @@ def test_a_frame_alone_is_enough_to_guess_the_propellers(propellers, wheelbase_m
     assert result.verdict == "flies"
     assert result.parts["propeller"]["diameter_mm"] / 25.4 == pytest.approx(inches, rel=0.1)
     assert any("propeller was not given" in sentence for sentence in result.assumed)
+
+
+def test_an_aircraftverse_frame_can_be_sound_on_a_real_body(hexacopter):
+    tree = real_tree({"hub": hexacopter["hub"], "fuselageWithComponents": plate_body("6S 6000mAh LiPo")})
+    assert REAL.evaluate(validate(tree)).verdict == "flies"

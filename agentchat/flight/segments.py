@@ -20,8 +20,6 @@ from agentchat.parts.records import Motor, Propeller
 HUB_HALF_MM = 10.16  # half a hub's thickness, and the distance from its centre to the start of a tube
 MAIN_HUB_CENTRE_MM = (0.0, 0.0, HUB_HALF_MM)
 LINK_MM = 50.0  # the short tube after a bend, and in a mast
-FLANGE_FOOT_BELOW_TUBE_MM = 27.093
-FLANGE_SOCKET_DEPTH_MM = 22.013
 
 
 class Kit(NamedTuple):
@@ -31,6 +29,8 @@ class Kit(NamedTuple):
     hub: Callable[..., Component]  # with sockets at these angles
     rotor: Callable[[Motor, Propeller], Component]  # a mount, a motor and a propeller, along z
     mount_height_mm: float
+    foot_below_tube_mm: float = 0.0  # for a mount that stands across its tube
+    socket_depth_mm: float = 0.0  # for one that is in line with it
 
 
 class Side(NamedTuple):
@@ -121,12 +121,12 @@ class Segments:
             case "PropArm":
                 end = self._tube(start, node["armLength"])
                 foot = moved(
-                    moved(end.point, end.direction, -HUB_HALF_MM), end.up, -FLANGE_FOOT_BELOW_TUBE_MM
+                    moved(end.point, end.direction, -HUB_HALF_MM), end.up, -self.kit.foot_below_tube_mm
                 )
                 self._rotor(node, end, foot, end.direction, end.up)
             case "AngledPropArm":
                 end = self._tube(start, node["armLength"])
-                foot = moved(end.point, end.direction, -FLANGE_SOCKET_DEPTH_MM)
+                foot = moved(end.point, end.direction, -self.kit.socket_depth_mm)
                 self._rotor(node, end, foot, end.up, end.direction)
             case "WingArm":
                 self._wing(node, self._tube(start, node["armLength"]))

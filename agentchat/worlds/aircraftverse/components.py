@@ -101,4 +101,6 @@ def rotor(motor: Motor, propeller: Propeller) -> Component:
     return made
 
 
-KIT = Kit(tube, hub, rotor, mount_height_mm=FLANGE_HEIGHT_MM)
+KIT = Kit(
+    tube, hub, rotor, mount_height_mm=FLANGE_HEIGHT_MM, foot_below_tube_mm=27.093, socket_depth_mm=22.013
+)
