@@ -89,7 +89,8 @@ def combine(
     size = len(motors) * len(propellers) * len(packs)
     picks, hovers = np.empty((3, size), np.int16), np.empty((3, size), np.float32)
     for overload in OVERLOADS:
-        fits |= overload == math.inf
+        if overload == math.inf:
+            fits[:] = True
         count = _keep_hovering(
             windings, by_pack, battery["voltage_v"], limit_a, fits, overload, picks, hovers
         )

@@ -18,7 +18,8 @@ from agentchat.worlds.workshop import Estimate, Frame, Freedom, Job, Workshop
 
 MOST_RESIDUAL = 0.3  # of a hover's trim, where 1 is the most that counts as steady
 LEAST_SPEED_MPS = 4
-# With fewer, the simulator's spins tie roll to yaw, so that a hover needs balance to the millimetre.
+# The simulator's spins tie four rotors' roll to their yaw, so that they hover only if balanced to the
+# millimetre. Five do not, but are nobody's first choice.
 FORGIVING_ROTORS = 6
 UNFORGIVING = 0.2
 
