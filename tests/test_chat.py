@@ -46,9 +46,18 @@ def test_a_what_if_changes_nothing_but_stands_for_a_fix(shared, ask):
     assert "nothing to fix" in again["reply"] and again["results"] == fixed["results"]
 
 
-def test_a_what_if_is_not_carried_into_another_wish(ask):
-    *_, lighter = ask(BUILD, "/evaluate payload=300g", "/refine minimize=mass")
-    assert lighter["results"][0]["payload_kg"] == 0
+def test_a_what_if_holds_for_the_refinement_that_follows_it_and_no_later_one(ask):
+    what_if = "/evaluate payload=200g altitude=2000"
+    _, _, next_one, _, _, later = ask(
+        BUILD,
+        what_if,
+        "/refine hover=18min.. altitude=1000",
+        "/undo",
+        f"{what_if}; /explain mass",
+        "/refine hover=18min..",
+    )
+    assert (next_one["results"][0]["payload_kg"], next_one["results"][0]["altitude_m"]) == (0.2, 1000)
+    assert "what-if" in next_one["reply"] and later["results"][0]["payload_kg"] == 0
 
 
 def test_steps_run_in_order_and_their_results_add_up(ask):

@@ -48,7 +48,8 @@ class MessageReader:
         trees, words = cut_trees(turn.message)
         if len(words) > MOST_CHARS_WITH_PATHS:
             raise AgentchatError(
-                f"That message has {len(words):,} characters besides any tree; the most is {MAX_MESSAGE_CHARS:,}."
+                f"That message has {len(words):,} characters besides any tree; "
+                f"the most is {MAX_MESSAGE_CHARS:,}."
             )
         question = Question.from_json(asked) if asked else None
         sources = self._paths_to_read(words, find_tree_paths(words), progress)

@@ -26,7 +26,7 @@ def turn_record(turn: Turn) -> dict[str, Any]:
 
 def _lines(step: Step) -> list[str]:
     rows = [" | ".join(row) for table in step.tables for row in [table.columns, *table.rows]]
-    return [step.understood, step.reply, *rows]
+    return [step.understood, step.reply, step.reminder, *rows]
 
 
 def _result(design: Design) -> dict[str, Any]:

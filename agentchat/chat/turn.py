@@ -86,6 +86,7 @@ class Step:
 
     understood: str = ""  # the call in words, with units; empty for taking in a pasted tree
     reply: str = ""
+    reminder: str = ""  # said in an earlier turn, and repeated only in the JSON reply
     shown: list[Design] = field(default_factory=list)  # as cards
     cited: list[Design] = field(default_factory=list)  # in a sentence or a table, with no card
     tables: list[Table] = field(default_factory=list)

@@ -9,7 +9,6 @@ from agentchat.chat.handlers.presenting import say_basis, say_unmet, show, show_
 from agentchat.chat.handlers.settings import choose_world, switch_world
 from agentchat.chat.turn import Design
 from agentchat.chat.understood import listed
-from agentchat.design.conditions import CONDITIONS
 from agentchat.design.figures import FIGURES
 from agentchat.design.grammar import REAL
 from agentchat.designer.request import Request
@@ -18,7 +17,6 @@ from agentchat.parts.records import PART_KINDS
 
 MOST_TO_DIFFER_FROM = 10
 REPAIR_ARGUMENTS = {"design", "keep"}  # with no others, a refinement is a repair
-MEANS_OF_REPAIR = {*REPAIR_ARGUMENTS, *CONDITIONS, "parts", "exclude"}
 
 
 def generate_design(context: Context, arguments: dict[str, Any]) -> None:
@@ -51,7 +49,7 @@ def refine_design(context: Context, arguments: dict[str, Any]) -> None:
     if is_repair and not old.result.faults and not old.result.unmet:
         return _say_nothing_to_fix(context, old, arguments)
     if tried:
-        _say_conditions_taken(context, tried)
+        _say_conditions_taken(context, request)
     result = context.designer.refine(old.result.design, request, context.random, context.progress)
     origin = "refined" if request.world == old.result.world else "converted"
     new = context.add(result, request, f"{origin} from {old.number}", source=old.result.design)
@@ -96,7 +94,7 @@ def fill_masks(context: Context, arguments: dict[str, Any]) -> None:
     tried = context.conversation.what_if
     if tried and tried.number == old.number and tried.result.faults:
         old = tried
-        _say_conditions_taken(context, tried)
+        _say_conditions_taken(context, tried.request)
     tree, request = old.result.design, old.request.without_parts(redo)
     unlike = tree if set(redo) & set(PART_KINDS) else None
     result = context.designer.fill(with_masks(tree, redo), request, context.random, context.progress, unlike)
@@ -121,17 +119,23 @@ def _for_other_options(context: Context, old: Design, world: str | None) -> Requ
 
 
 def _what_if_to_fix(context: Context, arguments: dict[str, Any]) -> Design | None:
-    """After a what-if that failed, "fix it on 6S" or "fix it for 4 kg" is a fix too."""
-    tried = context.conversation.what_if
+    """A what-if holds for the refinement that follows it. Later, it holds for a repair, or if it failed."""
+    conversation = context.conversation
+    tried = conversation.what_if
     if tried is None or arguments.get("design", tried.number) != tried.number:
         return None
-    allowed = MEANS_OF_REPAIR if tried.result.faults else REPAIR_ARGUMENTS
-    return tried if arguments.keys() <= allowed else None
+    *earlier, _ = (step for turn in conversation.turns[-2:] for step in turn.steps)
+    follows_it = bool(earlier and earlier[-1].what_if)
+    if arguments.keys() <= REPAIR_ARGUMENTS or (
+        (follows_it or tried.result.faults) and "world" not in arguments
+    ):
+        return tried
+    return None
 
 
-def _say_conditions_taken(context: Context, tried: Design) -> None:
-    conditions = listed(tried.result.conditions.describe()) or "no load, in calm air at sea level"
-    context.say(f"I took the conditions that you just tried: {conditions}.")
+def _say_conditions_taken(context: Context, request: Request) -> None:
+    conditions = listed(request.conditions.describe()) or "no load, in calm air at sea level"
+    context.say(f"I went on from your what-if, so this is for {conditions}.")
 
 
 def _say_nothing_to_fix(context: Context, design: Design, arguments: dict[str, Any]) -> None:

@@ -63,7 +63,12 @@ def recall_what_if(context: Context, design: Design) -> None:
 
 
 def say_assumed(context: Context, *designs: Design) -> None:
-    context.say_once(assumed_line([design.result for design in designs]))
+    """A person is told when a design is new. A program may see only one turn, so it is told every time."""
+    line = assumed_line([design.result for design in designs])
+    if any(design.number > len(context.before.designs) for design in designs):
+        context.say_once(line)
+    else:
+        context.step.reminder = line
 
 
 def say_basis(context: Context, *designs: Design) -> None:
