@@ -43,7 +43,7 @@ def tree_changes(old: Tree, new: Tree) -> list[str]:
         changes.append("a new body")
     elif old_body.get("fuselage") != new_body.get("fuselage"):
         changes.append("fuselage refitted")
-    elif old_body.get("extraMass", 0) != new_body.get("extraMass", 0):
+    elif not changes and old_body.get("extraMass", 0) != new_body.get("extraMass", 0):
         changes.append("the frame's mass")
     return changes
 

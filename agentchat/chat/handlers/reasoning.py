@@ -61,26 +61,28 @@ def explain_choice(context: Context, design: Design) -> None:
     kinds = _named(context, ASKING_CHOICE, {kind: KIND_WORDS[kind] for kind in PART_KINDS}) or list(
         PART_KINDS
     )
+    asked = [name for name in [*design.request.goals, *design.request.require] if not FIGURES[name].is_count]
+    names = list(dict.fromkeys([*asked[:1], *COMPARED_FIGURES]))
     context.say(_how_chosen(design, kinds))
     rows: list[list[Cell]] = []
     for kind in kinds:
         present, *others = runners_up(world, design.request, result.design, kind)
         for option in (present, *others):
-            figures = [figure_cell(name, option.result.scores[name]) for name in COMPARED_FIGURES]
+            figures = [figure_cell(name, option.result.scores[name]) for name in names]
             rows.append([option.part.label, *figures, option.drawback or f"the {kind} now"])
-        context.say(_against_runner_up(present, others))
-    columns = ["part", *(FIGURES[name].label for name in COMPARED_FIGURES), "against it"]
+        context.say(_against_runner_up(present, others, names))
+    columns = ["part", *(FIGURES[name].label for name in names), "against it"]
     context.step.tables.append(
         table(f"The runners-up for design {design.number}, by estimate", columns, rows)
     )
 
 
-def _against_runner_up(present: "RunnerUp", others: list["RunnerUp"]) -> str:
+def _against_runner_up(present: "RunnerUp", others: list["RunnerUp"], names: list[str]) -> str:
     name = f"the {present.part.label} {present.part.kind}"
     if not others:
         return f"I know of nothing else that could take the place of {name}."
     rival = others[0]
-    effects = changes.figure_changes(present.result.scores, rival.result.scores, COMPARED_FIGURES)
+    effects = changes.figure_changes(present.result.scores, rival.result.scores, names)
     effect = f" ({'; '.join(effects)})" if effects else ""
     return f"The runner-up to {name} is the {rival.part.label}{effect}. Against it: {rival.drawback}."
 
