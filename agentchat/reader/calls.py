@@ -46,9 +46,13 @@ class _Planner:
         marks = [mark for mark in step.marks if mark.label.name not in ("ignored", "later", "design")]
         designs = self._designs(step)
         calls = self._calls(step, marks, designs)
-        is_afterword = self.plan.calls and self.plan.calls[-1].tool == STEP_TOOLS[step.kind] and not step.marks
+        is_afterword = (
+            self.plan.calls and self.plan.calls[-1].tool == STEP_TOOLS[step.kind] and not step.marks
+        )
         if not calls and not is_afterword and all(mark.label != IGNORED for mark in step.marks):
             self.plan.lacking.append(step)
+        if step.kind == "check" and not marks:  # With nothing described, there is nothing to check.
+            calls = [] if self.plan.calls or self.plan.ignored else calls
         if designs and step.kind not in ("compare", "select"):
             calls = _on_designs(calls, designs)
         self.plan.calls += calls
@@ -170,6 +174,8 @@ class _Planner:
                 continue
             is_format = mark.label.name in FORMATS
             key, value = ("format", mark.label.name) if is_format else ("path", self._values.path(mark))
+            if value.lower() in FORMATS:  # "as a CSV" names no file.
+                key, value = "format", value.lower()
             earlier = saves[-1].get(key, value)
             if {earlier, value} == {"table", "csv"}:
                 value = "table"

@@ -8,7 +8,7 @@ from agentchat.calls import validate
 from agentchat.design.figures import FIGURES
 from agentchat.errors import AgentchatError
 from agentchat.reader.calls import Plan, make_plan
-from agentchat.reader.labels import FIGURE_NAMES, IGNORED, PLAIN, STEP_LABELS, Label
+from agentchat.reader.labels import FIGURE_NAMES, FORMATS, IGNORED, PLAIN, STEP_LABELS, Label
 from agentchat.reader.questions import Choice, Question
 from agentchat.reader.steps import Mark, Step
 
@@ -106,7 +106,8 @@ def _alternatives(
     for first, second in plan.clashes:
         one, other = _text(message, first), _text(message, second)
         readings = [(one, _with(steps, second, None)), (other, _with(steps, first, None))]
-        yield f"Is {_phrase(first.label, None)[0]} “{one}” or “{other}”?", readings
+        subject = _phrase(first.label, None)[0] if first.label.name == second.label.name else "it"
+        yield f"Is {subject} “{one}” or “{other}”?", readings
     for step in steps:
         if step.kind in _STEPS and step.rival in _STEPS:
             marks = [mark for mark in step.marks if mark.label in STEP_LABELS[step.rival]]
@@ -151,7 +152,7 @@ def _with(steps: list[Step], old: Mark, new: Mark | None) -> list[Step]:
 def _longer_path(message: str, mark: Mark, step: Step) -> Mark | None:
     """In "save it as my drone.json", a file is never written under half of its name without asking."""
     before = _BEFORE_PATH.match(message, step.start, mark.start)
-    if not before or _NOT_A_NAME.search(before[1]):
+    if not before or _NOT_A_NAME.search(before[1]) or _text(message, mark).lower() in FORMATS:
         return None
     if any(before.start(1) < other.end <= mark.start for other in step.marks):
         return None

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -19,17 +18,18 @@ from agentchat.reader.labels import (
 from agentchat.reader.quantities import NAMES, fits
 from agentchat.reader.scanning import Quantity, find_quantities
 from agentchat.reader.steps import Mark
+from agentchat.reader.values import with_unit_meant
 from agentchat.reader.words import Word
 
 RIVAL_ODDS = 0.6  # A second reading at least this likely, against the first, is worth a question.
 _SURE_CUE = 0.6  # A wish with no value counts when its probabilities over the step's words add up to this.
+_LEAST_KEPT = 0.003
 _PLAIN_WEIGHT = 0.5
 _SURE_IGNORED = 0.8
 _VALUE_NAMES = FIELD_NAMES | FIGURE_NAMES | CONDITION_NAMES | {"dry": "dry_mass_kg"}
-_VALUE_HOWS = ("", "min", "max", "between")
-# Units that are never misread, so that they rule out the labels of other dimensions.
-_SURE_DIMENSIONS = ("speed", "power", "money", "voltage", "charge", "kv", "frequency", "energy")
-_SURE_UNITS = (("mass", 1.0), ("mass", 0.001), ("time", 60.0), ("length", 0.001))
+_BOUND_HOWS = ("", "min", "max", "between")
+_VALUE_HOWS = (*_BOUND_HOWS, "up", "down")
+_IS_VALUE = np.array([_VALUE_NAMES.get(label.name) in NAMES and label.how in _VALUE_HOWS for label in LABELS])
 _CUE_HOWS = ("up", "down", "most", "least", "ask", "some", "none", "drop", "keep", "only")
 _CUE_NAMES = ("empty", "all", "coaxial", "quadplane")
 _IS_CUE = np.array([label.how in _CUE_HOWS or label.name in _CUE_NAMES for label in LABELS])
@@ -54,17 +54,21 @@ def agreeing_within_quantities(message: str, words: list[Word], chances: np.ndar
         # In "18+ minutes", not every word is marked.
         marked = 1 - chances[inside, LABELS.index(PLAIN)]
         shared = chances[inside[marked.argmax()]] if quantity.aside else chances[inside].mean(0)
-        shared = shared * [_can_hold(label, quantity) for label in LABELS] + _TINY
-        chances[inside] = shared / shared.sum()
+        possible = shared * [_can_hold(label, quantity) for label in LABELS] + _TINY
+        # It stays as likely to be a wish. If no label of its dimension is in the running, the user is asked.
+        kept = possible[_IS_VALUE].sum() / (shared[_IS_VALUE].sum() + _TINY)
+        if kept > _LEAST_KEPT:
+            shared = np.where(_IS_VALUE, possible / kept, shared)
+        chances[inside] = shared
     return chances
 
 
 def _can_hold(label: Label, quantity: Quantity) -> bool:
     name = _VALUE_NAMES.get(label.name)
-    if name not in NAMES or label.how not in _VALUE_HOWS:
+    if name not in NAMES or NAMES[name][0] == "number":
         return True
-    is_sure = quantity.dimension in _SURE_DIMENSIONS or (quantity.dimension, quantity.unit_si) in _SURE_UNITS
-    return not is_sure or fits(quantity, name)
+    is_share = quantity.dimension == "percent" and label.how in ("up", "down")
+    return is_share or fits(with_unit_meant(quantity, name), name)
 
 
 def marks_of(message: str, words: list[Word], chances: np.ndarray) -> list[Mark]:
@@ -82,9 +86,9 @@ def marks_of(message: str, words: list[Word], chances: np.ndarray) -> list[Mark]
     for name, group in itertools.groupby(range(len(words)), key=chosen.__getitem__):
         run = list(group)
         mark = _likeliest(words[run[0]].start, words[run[-1]].end, name, chances[run].mean(0))
+        text = message[mark.start : mark.end]
         if [LABELS[chances[place].argmax()].how for place in (run[0], run[-1])] == ["min", "max"]:
             mark = Mark(mark.start, mark.end, Label(name, "between"))
-        text = message[mark.start : mark.end]
         if name == PLAIN.name or not re.search(r"\w\w|[\d½¼¾]", text):
             continue
         if name == IGNORED.name and chances[run, LABELS.index(IGNORED)].max() < _SURE_IGNORED:
@@ -92,7 +96,8 @@ def marks_of(message: str, words: list[Word], chances: np.ndarray) -> list[Mark]
         if _IS_CUE[LABELS.index(mark.label)] and not find_quantities(text):
             continue
         if marks and _continues(message, marks[-1], mark):
-            marks[-1] = replace(marks[-1], end=mark.end)
+            label = mark.label if mark.label == marks[-1].label else Label(name, "between")
+            marks[-1] = Mark(marks[-1].start, mark.end, label)
         else:
             marks.append(mark)
     return sorted([*marks, *_cues(words, chances, marks)], key=lambda mark: mark.start)
@@ -109,11 +114,12 @@ def _likeliest(start: int, end: int, name: str, chances: np.ndarray) -> Mark:
 def _continues(message: str, first: Mark, second: Mark) -> bool:
     """Whether two marks are the two ends of a range, or pieces of one part's name."""
     gap = message[first.end : second.start]
-    if first.label != second.label:
-        return False
     if first.label.name in _WORD_NAMES:
-        return not re.search(r"[\s,/]", gap)
-    return first.label.name in _VALUE_NAMES and gap.strip() in ("-", "\u2013", "~", "to")
+        return first.label == second.label and not re.search(r"[\s,/]", gap)
+    if first.label.name != second.label.name or not {first.label.how, second.label.how} <= set(_BOUND_HOWS):
+        return False
+    is_between = gap.strip() == "and" and message[: first.start].lower().rstrip().endswith("between")
+    return first.label.name in _VALUE_NAMES and (is_between or gap.strip() in ("-", "\u2013", "~", "to"))
 
 
 def _cues(words: list[Word], chances: np.ndarray, marks: list[Mark]) -> list[Mark]:

@@ -15,16 +15,15 @@ from agentchat.reader.words import Encoder, Word
 _ALLOWED = np.array([[label in STEP_LABELS[step] for label in LABELS] for step in STEPS])
 # Neighbouring words err together, so each counts for less than a whole witness against the start of a step.
 _WORD_WEIGHT = 0.3
-# Someone who describes an aircraft in several sentences means one aircraft.
+# What it costs for one step to follow another. Several sentences about an aircraft are seldom about two.
 _DESCRIBING = ("generate", "check", "tradeoff")
-_UNLIKELY_PAIRS = {
-    *itertools.product(_DESCRIBING, _DESCRIBING),
-    ("check", "evaluate"),
-    ("evaluate", "evaluate"),
-    ("generate", "lookup"),
-    ("check", "explain parts"),
+_PAIR_COSTS = {
+    **dict.fromkeys(itertools.product(_DESCRIBING, _DESCRIBING), 12),
+    ("check", "generate"): 7,
+    **dict.fromkeys([("check", "evaluate"), ("check", "explain parts"), ("check", "compare")], 6),
+    **dict.fromkeys([("generate", "lookup"), ("evaluate", "evaluate")], 6),
 }
-_PAIR_SCORES = np.array([[-6.0 if (one, other) in _UNLIKELY_PAIRS else 0.0 for other in STEPS] for one in STEPS])
+_PAIR_SCORES = -np.array([[_PAIR_COSTS.get((one, other), 0) for other in STEPS] for one in STEPS])
 _TINY = 1e-9
 
 

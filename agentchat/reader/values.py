@@ -8,7 +8,12 @@ from agentchat.reader.quantities import NAMES, SIGNED, fits, in_unit_of
 from agentchat.reader.scanning import Quantity, find_quantities
 from agentchat.reader.steps import Mark
 
-_POUND_KG = 0.45359237
+# the dimension wanted, and the dimension and size of the unit as written -> the size of the unit meant
+_LOOKALIKES = {
+    ("time", "length", 1.0): 60.0,  # "20m"
+    ("speed", "length", 1000.0): 1 / 3.6,  # "90 km" an hour
+    ("money", "mass", 0.45359237): 1.0,  # "300 pounds"
+}
 _QUOTED = re.compile(r"""(?<!\w)["'`“\u2018]([^"'`“”\n]+)["'`”\u2019](?!\w)""")
 _BELOW_ZERO = re.compile(r"\s*below(?: zero| freezing|(?! *\w))", re.IGNORECASE)
 _PART_NOUNS = re.compile(r"\s+(?:motors?|prop(?:eller)?s?|blades|batter(?:y|ies)|packs?)$", re.IGNORECASE)
@@ -118,20 +123,22 @@ class Values:
         if name not in SIGNED:  # The dash is a list's.
             quantity = replace(quantity, number=abs(quantity.number))
         # "A 450 frame" is in millimetres, whatever length came before it.
-        if quantity.dimension == "number" and not (NAMES[name] == ("length", 0.001) and quantity.number >= 150):
+        if quantity.dimension == "number" and not (
+            NAMES[name] == ("length", 0.001) and quantity.number >= 150
+        ):
             quantity = self._with_earlier_unit(quantity, dimension)
-        written = (quantity.dimension, quantity.unit_si)
-        if dimension == "time" and written == ("length", 1.0):  # "20m"
-            return replace(quantity, dimension="time", unit_si=60.0)
-        if dimension == "speed" and written == ("length", 1000.0):  # "90 km" an hour
-            return replace(quantity, dimension="speed", unit_si=1 / 3.6)
-        if dimension == "money" and written == ("mass", _POUND_KG):
-            return replace(quantity, dimension="money", unit_si=1.0)
         if dimension == "temperature" and _BELOW_ZERO.match(self.message, quantity.end):
             quantity = replace(quantity, number=-abs(quantity.number))
         if quantity.dimension != "number":
-            return quantity
+            return with_unit_meant(quantity, name)
         return _with_usual_unit(quantity, name)
+
+
+def with_unit_meant(quantity: Quantity, name: str) -> Quantity:
+    """Some units are written like another."""
+    dimension = NAMES[name][0]
+    unit_si = _LOOKALIKES.get((dimension, quantity.dimension, quantity.unit_si))
+    return replace(quantity, dimension=dimension, unit_si=unit_si) if unit_si else quantity
 
 
 def _with_usual_unit(quantity: Quantity, name: str) -> Quantity:

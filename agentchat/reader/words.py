@@ -47,6 +47,8 @@ _WORD = re.compile(
     |\n\s*|->|[<>]=|(?P<sign>\S)(?P=sign)*""",
     re.VERBOSE | re.IGNORECASE,
 )
+# In lower case, "25 A" would look like the article and "12S" like seconds.
+_CAPITAL_UNITS = {"A": " amps", "W": " watts", "S": " cell"}
 _PLAIN_SIGNS = {
     **dict.fromkeys("“”″", '"'),
     **dict.fromkeys("\u2018\u2019`", "'"),
@@ -86,6 +88,9 @@ class Encoder:
         if match["number"]:
             return [_TOKEN_IDS[_number_token(match["number"])]]
         if match["letters"]:
+            follows_number = match.string[: match.start()].rstrip(" +")[-1:].isdigit()
+            if follows_number and match["letters"] in _CAPITAL_UNITS:
+                return self._tokenize(_CAPITAL_UNITS[match["letters"]])
             word = match["letters"].lower().replace("\u2019", "'")
             return self._tokenize(f" {self._speller.mend(word)}")[:6]
         if match[0].isspace():

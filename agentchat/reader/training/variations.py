@@ -11,10 +11,15 @@ from agentchat.reader.notation import MARK, Example, parse_example
 from agentchat.reader.scanning import find_quantities
 from agentchat.reader.training.templates import expand, sections
 
-_TEMPLATE_SHARE = 0.3
+_TEMPLATE_SHARE = 0.35
 _REPEAT_SHARE = 0.7
 _REPEAT_DELAY = 100  # lines
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<!no\.) +(?=\S)(?![^\[]*\])")
+_BOUND = re.compile(
+    r"\b(?:(?:at least|over|above|more than|no less than) \[[^|]*[a-z]\|(?P<least>time|range|speed) min"
+    r"|(?:under|below|less than|at most|no more than) \[[^|]*[a-z]\|(?P<most>mass|span|power|current) max"
+    r"|(?:about|around|roughly) \[[^|]*[a-z]\|(?P<about>time|range|speed))\](?! ?(?:\+|or |min|max))"
+)
 _STEP = re.compile(r"<([a-z]+)[a-z ]*>")
 _NOTATION_OR_WORD = re.compile(r"<[a-z ]+>|\|[a-z_ /]+\]|\\n|[\w'./]*\w\.\w+|(?P<word>[A-Za-z']+)")
 # The labels whose values are drawn from another's section.
@@ -57,6 +62,7 @@ class Variations:
             line = self._with_more_wishes(line)
         if len(line) < 170 and self._chance(0.12):
             line = self._joined(line)
+        line = _BOUND.sub(self._with_other_bound, line)
         line = MARK.sub(self._with_other_value, line)
         if len(line) < 250:
             line = self._padded(line)
@@ -163,6 +169,14 @@ class Variations:
         elif self._chance(0.05):
             words = f"{words}{ending} {self._expand('closer')}"
         return f"{start}> {words}"
+
+    def _with_other_bound(self, bound: re.Match[str]) -> str:
+        """The same sentence with "under" for "over" shows which word decides."""
+        name = bound["least"] or bound["most"] or bound["about"]
+        section = f"{_SAME_VALUES.get(name, name)}_value"
+        if section not in sections() or not self._chance(0.5):
+            return bound[0]
+        return expand("bound", self._random, (section, name))
 
     def _with_other_value(self, mark: re.Match[str]) -> str:
         section = _section_for(mark[1], *mark[2].partition(" ")[::2])
