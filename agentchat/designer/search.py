@@ -78,6 +78,9 @@ class Search:
         for attempt, effort in enumerate(efforts or (FOR_A_GOAL if ranking.request.goals else USUAL)):
             margin = TIGHT if attempt or ranking.request.minds_size else ROOMY
             racing = [tuner for tuner in racing if tuner.outfitter.margin == margin]
+            self._tuners = {
+                key: tuner for key, tuner in self._tuners.items() if tuner.outfitter.margin == margin
+            }
             for raced in racing:
                 raced.redraw(thoroughly=True)
             standard = standard_starts(ranking, self.freedom, starts, effort.standard_frames)

@@ -211,8 +211,16 @@ def _easier_bounds(study: _Study, figure: str) -> Iterator[tuple[str, Candidate]
         request = replace(with_goal, require=others | {name: easier})
         search = Search(study.workshop, request, Random(0), no_progress)
         best = search.run(Ranking(study.workshop, request, study.present), [], QUICK)
-        if search.is_satisfied:
-            yield f"a redesign with {figure_of.label} {easier.describe(name)}", best
+        if not search.is_satisfied:
+            continue
+        if bound.target is not None and (best.figure(name) > bound.target) == figure_of.more_is_better:
+            yield f"a redesign without the target of {bound.phrase(name)}", best
+        else:
+            side = "at least" if figure_of.more_is_better else "at most"
+            yield (
+                f"a redesign with {figure_of.label} {side} {show(name, easier.min or easier.max or 0)}",
+                best,
+            )
 
 
 def _drawback(study: _Study, other: Candidate) -> str:

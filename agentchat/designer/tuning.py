@@ -20,6 +20,7 @@ from agentchat.worlds.workshop import Estimate
 SAMPLE = 12_000
 BEST_OF_SAMPLE = 25
 USUAL_SLACK, GOAL_SLACK = 1.1, 3.0  # an extreme is rare, and so may lie far from the sample's best
+CHUNK = 30_000  # ranked at a time, which keeps the memory low
 LONGLIST = 6000
 SHORTLIST = 800
 CHECKS_A_ROUND = 3
@@ -98,9 +99,12 @@ class Tuner:
             if origin := self.ranking.origin:  # what keeps two of its parts is worth a look wherever it lies
                 is_near |= self.outfitter.is_like(origin)
         indices = np.flatnonzero(is_near)
-        near = whole.subset(indices)
-        costs = self._costs(self._figures(near), factors, WIDE_BLUR)
-        indices = indices[_least(costs + self.outfitter.part_costs(near, self.ranking), 4 * LONGLIST)]
+        costs = np.empty(len(indices), np.float32)
+        for start in range(0, len(indices), CHUNK):
+            near = whole.subset(indices[start : start + CHUNK])
+            of_parts = self.outfitter.part_costs(near, self.ranking)
+            costs[start : start + CHUNK] = self._costs(self._figures(near), factors, WIDE_BLUR) + of_parts
+        indices = indices[_least(costs, 4 * LONGLIST)]
         self._longlist = indices[_least(self._wide_costs(whole.subset(indices), factors), LONGLIST)]
         self._long, self._listed_for = whole.subset(self._longlist), self.ranking
 

@@ -48,7 +48,7 @@ def body_mass_kg(battery: str) -> float:
     )
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=3)  # each holds about 10 MB
 def combine(
     folder: Path,
     airframe: Airframe,

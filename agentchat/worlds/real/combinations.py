@@ -51,7 +51,7 @@ class Tables(NamedTuple):
     pack: dict[str, np.ndarray]
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=3)  # each holds about 7 MB
 def combine(
     fit: Fit,
     airframe: Airframe,
@@ -205,8 +205,12 @@ def _sift(
     rows, figures = np.empty((2, size), np.int32), np.empty((2, size), np.float32)
     by_rotor, by_pack = (np.stack(table, 1).astype(np.float32) for table in (rotors, packs))
     count = _keep_within(by_rotor, by_pack, ends, thrust_range, pack_range, rows, figures)
-    names = ("pairing", "pack", "mass_kg", "thrust_to_weight")
-    return {name: column[:count] for name, column in zip(names, (*rows, *figures), strict=True)}
+    return {
+        "pairing": rows[0, :count].astype(np.min_scalar_type(len(by_rotor))),
+        "pack": rows[1, :count].astype(np.min_scalar_type(len(by_pack))),
+        "mass_kg": figures[0, :count].copy(),
+        "thrust_to_weight": figures[1, :count].copy(),
+    }
 
 
 @kernel

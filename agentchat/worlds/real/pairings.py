@@ -48,7 +48,7 @@ class Pairings(NamedTuple):
     numbers: dict[str, np.ndarray]  # by the fields of `PAIRING`
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def pairings(
     fit: Fit,
     motors: tuple[Motor, ...],
