@@ -70,7 +70,9 @@ _LACKING = {
 _BEFORE_PATH = re.compile(
     r".*\b(?:as|to|into|in|under|at|called|named?|call it)\b:?\s+((?:[\w-]+ ){1,4})$", re.I | re.S
 )
-_NOT_A_NAME = re.compile(r"\b(?:file|filename|path|json|stl|csv|html|it|please|and|say|just|disk)\b", re.I)
+_NOT_A_NAME = re.compile(
+    r"\b(?:file|filename|folder|directory|path|json|stl|csv|html|it|please|and|say|just|disk)\b", re.I
+)
 
 
 def question_about(message: str, steps: list[Step], plan: Plan) -> Question | None:

@@ -22,6 +22,7 @@ from agentchat.reader.values import with_unit_meant
 from agentchat.reader.words import Word
 
 RIVAL_ODDS = 0.6  # A second reading at least this likely, against the first, is worth a question.
+_LOAD_OR_TOTAL_ODDS = 0.2  # To mistake these gives another aircraft altogether.
 _SURE_CUE = 0.6  # A wish with no value counts when its probabilities over the step's words add up to this.
 _LEAST_KEPT = 0.003
 _PLAIN_WEIGHT = 0.5
@@ -60,6 +61,18 @@ def agreeing_within_quantities(message: str, words: list[Word], chances: np.ndar
         if kept > _LEAST_KEPT:
             shared = np.where(_IS_VALUE, possible / kept, shared)
         chances[inside] = shared
+    return chances
+
+
+def agreeing_within_paths(message: str, words: list[Word], chances: np.ndarray) -> np.ndarray:
+    """What is written without a space is one name: the 2 of "out2" is no design's number."""
+    chances = chances.copy()
+    for chunk in re.finditer(r"[^\s,]+", message):
+        inside = [place for place, word in enumerate(words) if chunk.start() <= word.start < chunk.end()]
+        named = [place for place in inside if LABELS[chances[place].argmax()].name in ("path", "folder")]
+        if named:
+            in_name = [place for place in inside if place in named or message[words[place].start].isalnum()]
+            chances[min(in_name) : max(in_name) + 1] = chances[named].mean(0)
     return chances
 
 
@@ -107,7 +120,8 @@ def _likeliest(start: int, end: int, name: str, chances: np.ndarray) -> Mark:
     ranked = [LABELS[place] for place in np.argsort(-chances)]
     label = next(label for label in ranked if label.name == name)
     rival = next(other for other in ranked if other != label)
-    is_close = chances[LABELS.index(rival)] > RIVAL_ODDS * chances[LABELS.index(label)]
+    odds = _LOAD_OR_TOTAL_ODDS if {label, rival} == {Label("payload"), Label("mass")} else RIVAL_ODDS
+    is_close = chances[LABELS.index(rival)] > odds * chances[LABELS.index(label)]
     return Mark(start, end, label, rival if is_close else None)
 
 

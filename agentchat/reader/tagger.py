@@ -8,7 +8,7 @@ import numpy as np
 from agentchat.reader.adapter import Adapter
 from agentchat.reader.engine import Engine
 from agentchat.reader.labels import IGNORED, LABELS, STEP_LABELS, STEPS
-from agentchat.reader.marking import RIVAL_ODDS, agreeing_within_quantities, marks_of
+from agentchat.reader.marking import RIVAL_ODDS, agreeing_within_paths, agreeing_within_quantities, marks_of
 from agentchat.reader.steps import Step
 from agentchat.reader.words import Encoder, Word
 
@@ -52,6 +52,7 @@ class Tagger:
 
 def read_steps(message: str, words: list[Word], chances: Chances) -> list[Step]:
     labels = agreeing_within_quantities(message, words, chances.labels)
+    labels = agreeing_within_paths(message, words, labels)
     # A step is as likely as the model says, and as likely as the labels that it allows.
     scores = np.log(chances.steps + _TINY) + np.log(labels @ _ALLOWED.T + _TINY)
     # A wish that cannot be met says nothing of the step around it.

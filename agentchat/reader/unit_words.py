@@ -31,7 +31,8 @@ UNITS: dict[str, dict[float, str]] = {
         0.01: r"cms?|centimet(?:er|re)s?",
         1000.0: _KILOMETRES,
         # "in" is usually the preposition: "design 2 in a table".
-        0.0254: r"inch(?:e[sr])?|[\"”″]|(?<=\d)in|in(?=\s*(?:$|[.,;!?])|\s(?:arm|prop|long|short|wid|acr|span))",
+        0.0254: r"inch(?:e[sr])?|[\"”″]|(?<=\d)in"
+        r"|in(?=\s*(?:$|[.,;!?])|\s(?:arm|prop|long|short|wid|acr|span))",
         0.3048: _FEET,
         0.9144: r"yds?|yards?",
         1609.344: r"mi|miles?",

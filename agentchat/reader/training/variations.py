@@ -1,29 +1,19 @@
-"""Draws training messages from the material, with other values and words, joined, padded and mistyped."""
+"""Draws training messages from the material: written lines and templates, lengthened, joined and padded."""
 
 import re
-import string
 from random import Random
 from typing import NamedTuple
 
 from agentchat.reader.calls import make_plan
-from agentchat.reader.counts import rotor_count
 from agentchat.reader.notation import MARK, Example, parse_example
-from agentchat.reader.scanning import find_quantities
-from agentchat.reader.training.templates import expand, sections
+from agentchat.reader.training.rewording import Rewording
+from agentchat.reader.training.templates import expand
 
 _TEMPLATE_SHARE = 0.35
 _REPEAT_SHARE = 0.7
 _REPEAT_DELAY = 100  # lines
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<!no\.) +(?=\S)(?![^\[]*\])")
-_BOUND = re.compile(
-    r"\b(?:(?:at least|over|above|more than|no less than) \[[^|]*[a-z]\|(?P<least>time|range|speed) min"
-    r"|(?:under|below|less than|at most|no more than) \[[^|]*[a-z]\|(?P<most>mass|span|power|current) max"
-    r"|(?:about|around|roughly) \[[^|]*[a-z]\|(?P<about>time|range|speed))\](?! ?(?:\+|or |min|max))"
-)
 _STEP = re.compile(r"<([a-z]+)[a-z ]*>")
-_NOTATION_OR_WORD = re.compile(r"<[a-z ]+>|\|[a-z_ /]+\]|\\n|[\w'./]*\w\.\w+|(?P<word>[A-Za-z']+)")
-# The labels whose values are drawn from another's section.
-_SAME_VALUES = {"dry": "mass", "lift": "payload", "radius": "range", "wingspan": "span", "chord": "arm"}
 # Written one after the other, these would read as one step.
 _ONE_WISH = {"generate", "refine", "edit", "check", "tradeoff"}
 
@@ -38,6 +28,7 @@ class Variations:
     def __init__(self, lines: list[str], seed: int) -> None:
         self._lines = lines
         self._random = Random(seed)
+        self._rewording = Rewording(self._random)
         self._waiting: list[str] = []
         self._missed: list[str] = []
         self._sentences: dict[str, list[str]] = {"generate": [], "refine": [], "check": []}
@@ -47,10 +38,9 @@ class Variations:
                 self._sentences[kinds[0]] += sentences
         self._short = [line for line in lines if len(line) < 130 and len(_STEP.findall(line)) == 1]
         self._refinements = [line for line in self._short if "<refine>" in line and "|design]" not in line]
-        self._synonyms = {word: line.split() for line in sections()["synonyms"] for word in line.split()}
 
     def again(self, source: str) -> None:
-        """A line that was misread comes back soon, in another form. Not always, as its labels may be wrong."""
+        """A line that was misread comes back soon, reworded. Not always, as its labels may be wrong."""
         if self._chance(_REPEAT_SHARE):
             self._missed.append(source)
 
@@ -62,17 +52,9 @@ class Variations:
             line = self._with_more_wishes(line)
         if len(line) < 170 and self._chance(0.12):
             line = self._joined(line)
-        line = _BOUND.sub(self._with_other_bound, line)
-        line = MARK.sub(self._with_other_value, line)
         if len(line) < 250:
             line = self._padded(line)
-        slips = self._random.choice((0, 0, 0, 0, 0.03, 0.15))
-        line = line[:2] + _NOTATION_OR_WORD.sub(lambda match: self._with_other_word(match, slips), line[2:])
-        if self._chance(0.3):
-            line = line.rstrip(".?!")
-        if self._chance(0.08):
-            line = re.sub(r"[,.?](?= )", "", line)
-        example = parse_example(line)
+        example = parse_example(self._rewording.apply(line))
         return Draw(example, self._has_design(example), source)
 
     def _chance(self, probability: float) -> bool:
@@ -170,43 +152,6 @@ class Variations:
             words = f"{words}{ending} {self._expand('closer')}"
         return f"{start}> {words}"
 
-    def _with_other_bound(self, bound: re.Match[str]) -> str:
-        """The same sentence with "under" for "over" shows which word decides."""
-        name = bound["least"] or bound["most"] or bound["about"]
-        section = f"{_SAME_VALUES.get(name, name)}_value"
-        if section not in sections() or not self._chance(0.5):
-            return bound[0]
-        return expand("bound", self._random, (section, name))
-
-    def _with_other_value(self, mark: re.Match[str]) -> str:
-        section = _section_for(mark[1], *mark[2].partition(" ")[::2])
-        if section not in sections() or not self._chance(0.5):
-            return mark[0]
-        taken_back = f"{self._expand(section)}{self._expand('sorry')} " if self._chance(0.02) else ""
-        return f"{taken_back}[{self._expand(section)}|{mark[2]}]"
-
-    def _with_other_word(self, match: re.Match[str], slips: float) -> str:
-        word = match["word"]
-        if not word:
-            return match[0]
-        if word.lower() in self._synonyms and self._chance(0.2):
-            word = self._random.choice(self._synonyms[word.lower()])
-        if (
-            word.lower() in ("a", "an", "the")
-            and self._chance(slips * 2)
-            and match.string[match.start() - 1] != "["
-        ):
-            return "" if match.string[match.end() : match.end() + 1] == " " else word
-        if len(word) < 4 or not self._chance(slips):
-            return word
-        place = self._random.randrange(1, len(word) - 1)
-        swapped = word[place + 1] + word[place]
-        wrong = self._random.choice(string.ascii_lowercase) + word[place + 1]
-        slip = self._random.choice(
-            (swapped, word[place + 1], word[place], wrong, word[place] + word[place : place + 2])
-        )
-        return word[:place] + slip + word[place + 2 :]
-
 
 def _names_in(line: str) -> set[str]:
     return {label.split()[0] for _, label in MARK.findall(line)}
@@ -215,24 +160,3 @@ def _names_in(line: str) -> set[str]:
 def _has_clash(line: str) -> bool:
     example = parse_example(line)
     return bool(make_plan(example.message, example.steps).clashes)
-
-
-def _section_for(words: str, name: str, how: str) -> str | None:
-    """The section with other values that would read as naturally in this mark's place."""
-    if name == "rotors" and words.isalpha() and rotor_count(words) and not words.endswith("s"):
-        return "copter"
-    if name == "prop" and not how and re.fullmatch(r"\d{4}|[\d.]+ ?x ?[\d.]+", words):
-        return "prop_name"
-    if name == "motor" and not how and re.search(r"\d{4}.*kv", words, re.IGNORECASE):
-        return "motor_name"
-    if name == "battery" and not how and re.search(r"\ds.* \d{3}", words, re.IGNORECASE):
-        return "battery_name"
-    if name == "path" and re.fullmatch(r"\S+\.(json|stl|html)", words):
-        return "path"
-    quantities = find_quantities(words)
-    is_one_quantity = [(found.start, found.end) for found in quantities] == [(0, len(words))]
-    if not is_one_quantity or how not in ("", "min", "max", "up", "down") or quantities[0].aside:
-        return None
-    if quantities[0].dimension in ("number", "ratio", "percent") or not re.search(r"\d", words):
-        return None
-    return f"{_SAME_VALUES.get(name, name)}_value"
