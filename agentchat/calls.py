@@ -67,6 +67,7 @@ def _read_schemas() -> dict[str, dict[str, Any]]:
 
 TOOLS = _read_schemas()
 
+_ALL_NAMES = {*FIGURES, *(name for schema in TOOLS.values() for name in schema["properties"])}
 _SIDES = {"min": "at least ", "target": "", "max": "at most "}
 _LIMITS = {"minimum": "at least", "maximum": "at most", "exclusiveMinimum": "more than"}
 _TYPES = {
@@ -96,6 +97,11 @@ def validate(call: Call) -> None:
         call.arguments["dry_mass_kg"] >= call.arguments["mass_kg"]
     ):
         raise AgentchatError("The mass without the battery must be less than the all-up mass.")
+
+
+def alternatives(schema: dict[str, Any]) -> list[str]:
+    """The arguments of which a tool takes exactly one."""
+    return [option["required"][0] for option in schema.get("oneOf", [])]
 
 
 def _check_consistent(figure: str, bound: dict[str, float]) -> None:
@@ -129,13 +135,16 @@ def _explain(tool: str, error: "ValidationError") -> str:
         options = schema["enum"] if rule == "enum" else schema["anyOf"][0]["enum"]
         return f"{name} must be one of {', '.join(options)}, not {given}."
     if rule == "additionalProperties" and isinstance(given, dict):
-        extra = ", ".join(_plain(str(key)) for key in given if key not in schema["properties"])
-        known = ", ".join(map(_plain, schema["properties"])) or "nothing"
-        return f"{name} cannot take {extra}. It takes {known}."
+        known = list(schema["properties"])
+        extra = [str(key) for key in given if key not in known]
+        # The chat sends only names that exist. Any other comes from a program, which needs the exact ones.
+        if _ALL_NAMES.issuperset(extra):
+            extra, known = list(map(_plain, extra)), list(map(_plain, known))
+        return f"{name} cannot take {', '.join(extra)}. It takes {', '.join(known) or 'nothing'}."
     if rule == "required":
         return f"{name} needs its {' and '.join(schema['required'])} argument."
     if rule == "oneOf":
-        return f"{name} needs exactly one of {', '.join(option['required'][0] for option in schema['oneOf'])}."
+        return f"{name} needs exactly one of {', '.join(alternatives(schema))}."
     if rule in ("minLength", "minItems", "minProperties"):
         return f"{name} is empty." if wanted == 1 else f"{name} needs {wanted} values."
     if rule in ("maxLength", "maxItems"):

@@ -32,7 +32,11 @@ def worker_count() -> int:
     return min(allowed_cpus(), MOST_WINDOWS_WORKERS) if sys.platform == "win32" else allowed_cpus()
 
 
-def batches(items: Iterable[Job], size: int, is_idle: Callable[[], bool] = bool) -> Iterator[list[Job]]:
+def never() -> bool:
+    return False
+
+
+def batches(items: Iterable[Job], size: int, is_idle: Callable[[], bool] = never) -> Iterator[list[Job]]:
     """A batch ends early when `is_idle` says that the next item may be long in coming."""
     batch: list[Job] = []
     for item in items:
@@ -45,7 +49,7 @@ def batches(items: Iterable[Job], size: int, is_idle: Callable[[], bool] = bool)
 
 
 def in_parallel(
-    work: Callable[[Job], Answer], jobs: Iterable[Job], is_idle: Callable[[], bool] = bool
+    work: Callable[[Job], Answer], jobs: Iterable[Job], is_idle: Callable[[], bool] = never
 ) -> Iterator[Answer]:
     """Answers in the jobs' order, from a process for each allowed CPU. It reads only a few jobs ahead.
 

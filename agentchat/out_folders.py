@@ -72,10 +72,8 @@ class OutFolder:
 
     def finish(self) -> None:
         """Puts the files in `unfinished` in the place of the old model's."""
-        old, new = (
-            self._our_files(),
-            {name: _digest(self.unfinished / name) for name in _names_in(self.unfinished)},
-        )
+        old = self._our_files()
+        new = {name: _digest(self.unfinished / name) for name in _names_in(self.unfinished)}
         self._refuse_others_among(tuple(new), old, f"The new model is in {self.unfinished}")
         for name in old.keys() - new.keys():
             (self.path / name).unlink()

@@ -50,6 +50,14 @@ def test_a_part_may_be_its_columns_and_numbers_may_be_numpys():
     assert agentchat.evaluate(result.design, payload_kg=np.float32(0.5)).payload_kg == 0.5
 
 
+def test_a_result_stands_for_its_tree_and_a_tilde_for_the_home(build, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    agentchat.export(build, "~/mine.json")
+    assert (tmp_path / "mine.json").is_file() and agentchat.read("~/mine.json") == build.design
+    assert agentchat.evaluate(build).scores == build.scores
+    assert agentchat.fill(build, seed=np.int64(1)).scores == pytest.approx(build.scores)
+
+
 def test_a_real_tree_flies_in_its_own_conditions_unless_one_is_replaced(build, write, run):
     path = write(build.design)
     [same] = run("evaluate", path, "--json").lines
@@ -140,7 +148,9 @@ def test_a_refitted_model_is_used_through_its_option(tmp_path, run):
         (lambda tree: agentchat.evaluate(tree, payload=1), "no argument payload"),
         (lambda tree: agentchat.evaluate(tree, payload_kg="1 kg"), "must be a number"),
         (lambda tree: agentchat.evaluate(tree, world="mars"), "real"),
-        (lambda tree: agentchat.check(4, **QUAD, wind=3), "wind"),
+        (lambda tree: agentchat.check(4, **QUAD, wind=3), "cannot take wind.*wind_mps"),
+        (lambda tree: agentchat.refine(tree, scale={"range": 2}), "max_distance_m"),
+        (lambda tree: agentchat.generate(count=0, raw=True), "at least 1"),
         (lambda tree: agentchat.check(4, motor={"kv": 900}), "kv"),
         (lambda tree: agentchat.generate({"hover": 600}), "hover_time_s"),
     ],

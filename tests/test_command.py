@@ -91,8 +91,11 @@ def test_the_shell_completes_commands(monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["generate", "--hover", "20m"], "must be a time"),
+        (["generate", "--hover", "20m"], "as a time"),
         (["generate", "--world", "mars"], "aircraftverse"),
+        (["generate", "--range", "5km..1km"], "backwards"),
+        (["screen", "--count", "1", "--world", "real"], "always works in the aircraftverse world"),
+        (["fill", "-", "--world", "real"], "its own world"),
         (["tradeoff", "mass", "mass_kg"], "twice"),
         (["tradeoff", "mass", "beauty"], "hover_time_s"),
         (["check", "--propellers", "4", "--propeller", "1045"], "--battery"),
@@ -110,6 +113,13 @@ def test_the_shell_completes_commands(monkeypatch):
 def test_bad_usage_names_its_cause(arguments, words, hexacopter, run):
     outcome = run(*arguments, stdin=json.dumps(hexacopter))
     assert (outcome.status, outcome.out) == (2, "") and words in outcome.err
+
+
+def test_a_script_may_name_the_world_on_every_command(tree_file, run):
+    rotor = ["--motor", "2216 920KV", "--propeller", "1045", "--voltage", 14.8]
+    assert run("bench", *rotor, "--world", "real").status == 0
+    assert run("screen", "--count", 1, "--world", "aircraftverse").status == 0
+    assert run("fill", tree_file, "--world", "aircraftverse").status == 0
 
 
 def test_names_are_printed_as_typed_with_control_codes_inert(hexacopter, write, tree_file, run):

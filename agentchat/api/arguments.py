@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any, Literal, TypedDict
 
 from agentchat.design.conditions import CONDITIONS
-from agentchat.design.figures import FIGURES
+from agentchat.design.grammar import Tree
+from agentchat.design.reading import tree_from
 from agentchat.errors import AgentchatError
+from agentchat.flight.result import Result
 
 Location = str | os.PathLike[str]
 WorldName = Literal["real", "aircraftverse"]
@@ -30,6 +32,11 @@ def optional_path(location: Location | None) -> Path | None:
     return None if location is None else Path(location)
 
 
+def checked_tree(tree: Tree | Result, allow_masks: bool = False) -> Tree:
+    """A result stands for its design, as it does in the commands."""
+    return tree_from(tree.design if isinstance(tree, Result) else tree, allow_masks)
+
+
 def check_condition_names(conditions: Mapping[str, Any]) -> None:
     """A misspelt keyword would otherwise be passed over."""
     for name in conditions:
@@ -49,21 +56,12 @@ def call_arguments(tool: str, require: Requirements | None = None, **others: Any
         arguments["require"] = {
             name: bound if isinstance(bound, dict) else {"target": bound} for name, bound in bounds.items()
         }
-    _check_figure_names(arguments)
     checked = dict(arguments)
     if isinstance(parts := arguments.get("parts"), dict):
         # The schemas know only words. A part's columns are checked when it is made.
         checked["parts"] = {kind: kind if isinstance(part, dict) else part for kind, part in parts.items()}
     validate(Call(tool, checked))
     return arguments
-
-
-def _check_figure_names(arguments: Mapping[str, Any]) -> None:
-    """The chat's own message would list the figures in words, which a program cannot use."""
-    for key in ("require", "scale", "change"):
-        if isinstance(by_figure := arguments.get(key), dict):
-            for name in by_figure.keys() - FIGURES:
-                raise AgentchatError(f"there is no figure {name}; the figures are {', '.join(FIGURES)}")
 
 
 def plain(value: Any) -> Any:

@@ -12,10 +12,10 @@ from agentchat.worlds import world_named
 
 def check(
     propellers: int,
-    *,
     motor: PartGiven | None = None,
     propeller: PartGiven | None = None,
     battery: PartGiven | None = None,
+    *,
     parts: Mapping[str, PartGiven] | None = None,
     battery_count: int | None = None,
     mass_kg: float | None = None,
@@ -27,7 +27,7 @@ def check(
 ) -> Result:
     """The build's figures in real air. What is left out is estimated, and listed in `assumed`.
 
-    Give each part by its keyword, or all in `parts` as for `generate`. `mass_kg` is all-up, and
+    Give each part on its own, or all in `parts` as for `generate`. `mass_kg` is all-up, and
     `dry_mass_kg` is without battery or load.
     """
     from agentchat.worlds.real.builds import check_build
@@ -35,7 +35,7 @@ def check(
     named = {"motor": motor, "propeller": propeller, "battery": battery}
     given = {kind: part for kind, part in named.items() if part is not None}
     if given and parts:
-        raise AgentchatError("give the parts either by their own keywords or in `parts`, not both")
+        raise AgentchatError("give the parts either one by one or in `parts`, not both")
     arguments = call_arguments(
         "check_build",
         propellers=propellers,

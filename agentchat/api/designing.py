@@ -12,10 +12,11 @@ from agentchat.api.arguments import (
     WorldName,
     call_arguments,
     check_condition_names,
+    checked_tree,
+    plain,
 )
 from agentchat.api.models import designer
 from agentchat.design.grammar import Tree
-from agentchat.design.reading import tree_from
 from agentchat.designer.request import Request
 from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result
@@ -50,10 +51,12 @@ def generate(
     arguments = call_arguments(
         "generate_design", require, **asked, **conditions, world=world, count=None if raw else count
     )
-    maker, request, random = designer(model, fit), Request.from_arguments(arguments), Random(seed)
+    maker, request, random = designer(model, fit), Request.from_arguments(arguments), Random(plain(seed))
     if raw:
         if maximize or minimize:
             raise AgentchatError("AGENT's raw samples cannot maximize or minimize")
+        if count < 1:
+            raise AgentchatError(f"count must be at least 1, not {count}.")
         trees, flown_in = maker.sample(request, count, random, progress), maker.world(request.world)
         return [request.judged(flown_in.evaluate(tree, request.conditions)) for tree in trees]
     results = maker.generate(request, count, random, progress)
@@ -65,7 +68,7 @@ def generate(
 
 
 def refine(
-    tree: Tree,
+    tree: Tree | Result,
     require: Requirements | None = None,
     *,
     scale: Mapping[str, float] | None = None,
@@ -92,7 +95,7 @@ def refine(
     asked = {"parts": parts, "exclude": exclude, "layout": layout, "maximize": maximize, "minimize": minimize}
     changes = {"scale": scale, "change": change, "keep": keep or None, "extreme": extreme, "world": world}
     arguments = call_arguments("refine_design", require, **asked, **changes, **conditions)
-    maker, tree, random = designer(model, fit), tree_from(tree), Random(seed)
+    maker, tree, random = designer(model, fit), checked_tree(tree), Random(plain(seed))
     standing = Request.for_tree(tree)
     scores = maker.world(standing.world).fly(tree, standing.conditions.updated(arguments)).scores
     request = standing.refined(arguments, tree, scores)
@@ -102,7 +105,7 @@ def refine(
 
 
 def fill(
-    tree: Tree,
+    tree: Tree | Result,
     *,
     raw: bool = False,
     seed: int | None = None,
@@ -113,7 +116,7 @@ def fill(
 ) -> Result:
     """The tree with its masks filled and all else as given. With `raw` it is AGENT's first answer."""
     check_condition_names(conditions)
-    maker, masked, random = designer(model, fit), tree_from(tree, allow_masks=True), Random(seed)
+    maker, masked, random = designer(model, fit), checked_tree(tree, allow_masks=True), Random(plain(seed))
     request = Request.for_tree(masked)
     request = request.in_conditions(
         request.conditions.updated(call_arguments("generate_design", None, **conditions))
@@ -148,7 +151,7 @@ def tradeoff(
     check_condition_names(conditions)
     asked = {"between": [first, second], "parts": parts, "exclude": exclude, "layout": layout, "world": world}
     arguments = call_arguments("explore_tradeoff", require, **asked, **conditions)
-    maker, request, random = designer(model, fit), Request.from_arguments(arguments), Random(seed)
+    maker, request, random = designer(model, fit), Request.from_arguments(arguments), Random(plain(seed))
     results = maker.tradeoff(request, (first, second), random, progress)
     for result in results:
         result.warnings[:0] = maker.explain(request, result, random, progress)

@@ -11,13 +11,13 @@ from agentchat.api.arguments import (
     Location,
     WorldName,
     check_condition_names,
+    checked_tree,
     optional_path,
     plain,
 )
 from agentchat.api.models import designer
 from agentchat.design.conditions import STANDARD, Conditions, conditions_of
 from agentchat.design.grammar import Tree, world_name
-from agentchat.design.reading import tree_from
 from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result as Result
 from agentchat.flight.world import World
@@ -29,7 +29,7 @@ BATCH_DESIGNS = {"flight": 64, "agent": 512}
 
 
 def evaluate(
-    tree: Tree,
+    tree: Tree | Result,
     *,
     world: WorldName | None = None,
     engine: Engine = "flight",
@@ -45,7 +45,7 @@ def evaluate(
 
 
 def evaluate_many(
-    trees: Iterable[Tree],
+    trees: Iterable[Tree | Result],
     *,
     world: WorldName | None = None,
     engine: Engine = "flight",
@@ -55,7 +55,7 @@ def evaluate_many(
 ) -> Iterator[Result]:
     """The results in order, as they come. It runs in this process; `agentchat evaluate` uses every core."""
     evaluator = Evaluator(engine, world, optional_path(model), optional_path(fit), plain(conditions))
-    for batch in batches(map(tree_from, trees), evaluator.batch_size):
+    for batch in batches(map(checked_tree, trees), evaluator.batch_size):
         yield from evaluator.results(batch)
 
 

@@ -14,7 +14,7 @@ from agentchat.flight.result import Result
 
 
 def export(
-    tree: Tree | Location,
+    tree: Tree | Result | Location,
     path: Location,
     *,
     overwrite: bool = False,
@@ -28,7 +28,7 @@ def export(
     """
     from agentchat.exports import FORMATS, render
 
-    path = Path(path)
+    path = Path(path).expanduser()
     file_format = path.suffix.lower().removeprefix(".")
     if file_format not in FORMATS:
         raise AgentchatError(f"cannot write {path}: its name must end in one of .{', .'.join(FORMATS)}")

@@ -11,7 +11,7 @@ from agentchat.design.sources import read_one
 
 def read(path: Location, allow_masks: bool = False) -> Tree:
     """The tree in a file or an AircraftVerse design folder."""
-    return read_one(Path(path), allow_masks)
+    return read_one(Path(path).expanduser(), allow_masks)
 
 
 def parse(text: str, allow_masks: bool = False) -> Tree:

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from agentchat.cli import common
+from agentchat.design.grammar import REAL
 
 
 @click.command()
@@ -15,6 +16,7 @@ from agentchat.cli import common
     "--altitude", type=common.Quantity("altitude_m"), default=0.0, metavar="X", help="Above sea level."
 )
 @click.option("--temperature", type=common.Quantity("temperature_c"), metavar="X", help="Of the air.")
+@common.only_world_option(REAL)
 @common.fit_option
 @common.json_option
 def bench(

@@ -25,10 +25,10 @@ MASS = common.Quantity("mass_kg")
 )
 @common.layout_option
 @common.condition_options
-@common.world_option
+@common.only_world_option(REAL)
 @common.fit_option
 @common.json_option
-def check(world: str | None, as_json: bool, **build: Any) -> None:
+def check(as_json: bool, **build: Any) -> None:
     """How would a build that you have, or plan, fly in real air?
 
     Whatever you leave out is estimated, and the answer says so.
@@ -40,8 +40,6 @@ def check(world: str | None, as_json: bool, **build: Any) -> None:
     """
     from agentchat.api import checking
 
-    if world not in (None, REAL):
-        raise click.UsageError("a build is always checked in the real world; leave out --world")
     with common.progress_bar() as progress:
         progress(common.LOADING, None)
         result = checking.check(**build)

@@ -24,6 +24,7 @@ EXIT_UNMET = 1
 EXIT_BAD_INPUT = 2
 EXISTING = click.Path(exists=True, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+WORLD = click.Choice(WORLD_NAMES, case_sensitive=False)
 LOADING = "Loading; the very first run also compiles the flight model"
 # By unit.
 EXAMPLES = {
@@ -100,7 +101,7 @@ seed_option = _shared_option(
 resume_option = _shared_option("--resume", is_flag=True, help="Carry on with the latest conversation.")
 world_option = _shared_option(
     "--world",
-    type=click.Choice(WORLD_NAMES, case_sensitive=False),
+    type=WORLD,
     help="Real aircraft, or AircraftVerse's simulator. New designs are real; a tree stays in its own world.",
 )
 model_option = _shared_option(
@@ -117,6 +118,17 @@ llm_option = _shared_option(
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A GGUF instruction model to read messages with, in place of the router.",
 )
+
+
+def only_world_option(name: str) -> Decorator:
+    """For a command that knows one world, so that a script may give every command the same `--world`."""
+
+    def check(ctx: click.Context, param: click.Parameter, value: str | None) -> None:
+        if value not in (None, name):
+            raise click.UsageError(f"{ctx.info_name} always works in the {name} world; leave out --world")
+
+    return click.option("--world", type=WORLD, callback=check, expose_value=False, hidden=True)
+
 
 layout_option = click.option(
     "--layout",

@@ -62,11 +62,8 @@ def _import(paths: Iterable[Path]) -> None:
 
     with common.progress_bar() as progress:
         sizes = import_designs(paths, folder, skip, progress)
-    common.tell(
-        f"{folder} now holds {sum(sizes.values()):,} designs: "
-        + ", ".join(f"{n:,} {s}" for s, n in sizes.items())
-        + "."
-    )
+    by_split = ", ".join(f"{size:,} {split}" for split, size in sizes.items())
+    common.tell(f"{folder} now holds {sum(sizes.values()):,} designs: {by_split}.")
     common.tell(f"Train on them with: agentchat finetune --data {folder} --out DIR")
     if errors:
         sys.exit(common.EXIT_BAD_INPUT)

@@ -16,8 +16,10 @@ KINDS = {
     "BLOCK": "#",
     "CIRCLE": "o",
     "SQUARE": "#",
+    "QUOTATION": "'",
+    "BOX": "-",
+    "HYPHEN": "-",
 }
-KINDS |= {"QUOTATION": "'", "BOX": "-", "HYPHEN": "-"}
 
 
 def allow_any_encoding() -> None:

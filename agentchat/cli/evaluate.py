@@ -61,11 +61,11 @@ def evaluate(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers share out the cores, so NumPy must not
     from agentchat.api.evaluating import Evaluator
     from agentchat.design.sources import entries
-    from agentchat.machine import batches, in_parallel
+    from agentchat.machine import batches, in_parallel, never
 
     engine = common.engine_for(engine, model)
     evaluator = Evaluator(engine, world, model, fit, conditions)
-    is_idle = _is_input_idle if "-" in paths else bool
+    is_idle = _is_input_idle if "-" in paths else never
     found = entries(paths)
     if len(paths) > 1:
         found = (entry._replace(in_batch=True) for entry in found)

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     help="Save predicted against true as a new image.",
 )
 @common.model_option
+@common.only_world_option(AIRCRAFTVERSE)
 @common.fit_option
 @common.screener_option
 @common.json_option

@@ -26,9 +26,8 @@ def _figure_option(name: str) -> common.Decorator:
     if figure.is_yes_or_no:
         return click.option(common.flag(figure.word), name, is_flag=True, help=f"Require a {figure.label}.")
     unit = f" In {figure.unit}." if figure.unit not in ("", "%", "ratio") else ""
-    return click.option(
-        common.flag(figure.word), name, type=Range(name), metavar="R", help=figure.meaning + unit
-    )
+    flags = [common.flag(word) for word, named in FIGURE_NAMES.items() if named == name]
+    return click.option(*flags, name, type=Range(name), metavar="R", help=figure.meaning + unit)
 
 
 def _requirements_in(options: Mapping[str, Any]) -> dict[str, dict[str, float]]:

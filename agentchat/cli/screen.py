@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from agentchat.cli import common
+from agentchat.design.grammar import AIRCRAFTVERSE
 
 
 @click.command()
@@ -14,6 +15,7 @@ from agentchat.cli import common
     "--filter", "name", type=click.Choice(["flight", "transformer"]), default="flight", show_default=True
 )
 @common.screener_option
+@common.only_world_option(AIRCRAFTVERSE)
 @common.fit_option
 @common.seed_option
 @common.json_option

@@ -30,5 +30,8 @@ def train_and_val(data: Path, val: Path | None) -> tuple[list[Labelled], list[La
     kept: list[Labelled] = []
     held: list[Labelled] = []
     for record in records:
-        (held if split_of(record.design) == "val" else kept).append(record)
+        if split_of(record.design) == "val":
+            held.append(record)
+        else:
+            kept.append(record)
     return (kept, held) if kept else (held, [])

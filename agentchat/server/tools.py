@@ -4,7 +4,7 @@ from typing import Any
 
 from mcp import types
 
-from agentchat.calls import TOOLS
+from agentchat.calls import TOOLS, alternatives
 
 INSTRUCTIONS = """\
 agentchat designs drones and says how they would fly. Its figures are estimates from a flight model, never \
@@ -76,10 +76,9 @@ def listed_tools() -> list[types.Tool]:
 
 
 def _description(schema: dict[str, Any]) -> str:
-    if "oneOf" not in schema:
-        return schema["description"]
-    choices = ", ".join(option["required"][0] for option in schema["oneOf"])
-    return f"{schema['description']} Give exactly one of {choices}."
+    if choices := alternatives(schema):
+        return f"{schema['description']} Give exactly one of {', '.join(choices)}."
+    return schema["description"]
 
 
 def _input_schema(name: str) -> dict[str, Any]:
