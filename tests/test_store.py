@@ -34,6 +34,7 @@ def test_a_conversation_of_format_1_opens_whole_and_carries_on(database, ask):
         "compare_designs",
     ]
     assert conversation.turns[2].steps[0].plots and conversation.designs[1].changed
+    assert [design.origin for design in conversation.designs] == ["new", "edited"]
     assert conversation.current.request.describe() == ["hover time 150 s", "propellers 6"]
     [turn] = ask("--resume", "/undo")
     assert turn["results"][0]["design"] == conversation.designs[0].result.design

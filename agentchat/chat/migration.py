@@ -2,16 +2,24 @@
 
 from typing import Any
 
+from agentchat.chat.turn import PASTED
 from agentchat.flight.world import LEAST_P_FLIES
 
 Stored = dict[str, Any]
+ORIGINS = {
+    "generate_design": "new",
+    "refine_design": "refined",
+    "edit_design": "edited",
+    "fill_masks": "filled in",
+}
 
 
 def upgraded(turn: Stored, earlier: dict[int, Stored]) -> Stored:
     """`earlier` holds the conversation's designs so far by number, and gains this turn's."""
     if "steps" in turn:
         return turn
-    added = [_design(design) for design in turn["added"]]
+    origin = ORIGINS.get(turn["call"]["tool"], PASTED) if turn["call"] else PASTED
+    added = [_design(design) | {"origin": origin} for design in turn["added"]]
     earlier |= {design["number"]: design for design in added}
     calls = [turn["call"]] if turn["call"] else []
     step = {key: turn[key] for key in ("understood", "reply", "tables", "plots", "moves", "fell_short")} | {

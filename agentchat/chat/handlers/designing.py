@@ -48,7 +48,7 @@ def refine_design(context: Context, arguments: dict[str, Any]) -> None:
     is_repair = arguments.keys() - {"world"} <= REPAIR_ARGUMENTS and request.world == old.result.world
     if is_repair and not old.result.faults and not old.result.unmet:
         return _say_nothing_to_fix(context, old, arguments)
-    if tried:
+    if request.conditions != context.numbered(old.number).request.conditions.updated(arguments):
         _say_conditions_taken(context, request)
     result = context.designer.refine(old.result.design, request, context.random, context.progress)
     origin = "refined" if request.world == old.result.world else "converted"
