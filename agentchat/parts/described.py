@@ -66,9 +66,8 @@ def _columns(kind: str, said: Description) -> dict[str, Any]:
     if kind != "battery" or not columns.get("cells"):
         return columns
     if said.parallel and said.parallel > 1 and columns.get("discharge_rating_c", 0) < 15:
-        columns.setdefault(
-            "chemistry", "li-ion"
-        )  # packs are sold by their strings when they are of round cells
+        # Packs are sold by their strings when they are of round cells.
+        columns.setdefault("chemistry", "li-ion")
     cells = int(columns["cells"])
     if said.energy_wh and "capacity_mah" not in columns:
         voltage_v = columns.get("voltage_v", cells * CELL_VOLTS[columns.get("chemistry", "lipo")])

@@ -39,9 +39,8 @@ class Description:
         """The words that are left once the numbers are read: a maker, or a model's name."""
         words = [word for word in self.rest.split() if word not in FILLER]
         pieces = [spelling(word) or word.strip("-/,.;:()'\"") for word in words]
-        return [
-            piece.removesuffix("s") if len(piece) > 3 else piece for piece in pieces if piece
-        ]  # "MN2212s"
+        # A plural, as in "MN2212s", is no part of the name.
+        return [piece.removesuffix("s") if len(piece) > 3 else piece for piece in pieces if piece]
 
     def take(self, pattern: str) -> re.Match[str] | None:
         match = re.search(pattern, self.rest)

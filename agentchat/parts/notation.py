@@ -41,6 +41,9 @@ CHEMISTRY_WORDS = {
 COMMONEST_CELL_COUNTS = (4, 6, 3, 12, 2, 1, 14, 8, 5, 10, 7, 16, 18, 24)
 # The chemistry that has it as its nominal voltage, if any has.
 VOLTS_OF_A_CELL = {3.7: "lipo", 3.8: "lihv", 3.6: "li-ion", 3.85: "lihv", 4.2: None, 4.35: None, 4.0: None}
+# Small aeroplane motors that are sold by their outside size. Those with a stator of that size turn slowly.
+SHORT_CANS = {"2822": "2208", "2826": "2212"}
+SHORT_CAN_KV = 1200
 # Motors that are known by a name that hides their size.
 NICKNAMES = {"dt700": ("4006", 700), "dt750": ("4006", 750), "dt900": ("4006", 900)}
 
@@ -61,6 +64,7 @@ def describe(kind: str, words: str) -> Description:
 def _read_motor(said: Description) -> None:
     # KV may stand before its number or after it. In "2216 KV 1100" and "1100 KV 2216", it is the rounder one.
     said.rest = re.sub(r"(?<=[a-z\d])(?=kv\d)", " ", said.rest)
+    names_outside = re.search(r"\b(?:ntm|d28|28-2)", said.rest)
     said.rest = re.sub(r"(?<![\d.])(\d\d)-(\d\d)(?![\d.s])", r"\1\2", said.rest)  # "28-30"
     has_stator_first = re.search(r"\d{4}\S*\s+kv\s+(\d{2,3}|\d+[05]0)\b", said.rest)
     if has_stator_first or re.search(r"\bkv\d", said.rest) or not re.search(r"\d\s*kv\b", said.rest):
@@ -85,6 +89,9 @@ def _read_motor(said: Description) -> None:
         said.state("stator", size[1] + ("10" if size[2] == "1" else "15"))
     if "stator" in said.columns and "kv_rpm_per_v" not in said.columns:
         said.take_column("kv_rpm_per_v", r"(?<![\w.])(\d{2,5})(?![\w.])")
+    stator = SHORT_CANS.get(said.columns.get("stator", ""))
+    if stator and (names_outside or said.columns.get("kv_rpm_per_v", 0) >= SHORT_CAN_KV):
+        said.columns["stator"] = stator
 
 
 def _read_propeller(said: Description) -> None:
@@ -92,6 +99,8 @@ def _read_propeller(said: Description) -> None:
         said.state("blades", BLADE_WORDS.get(blades[1]) or int(blades[1]))
     elif said.take(r"\b(?:tri|triple)\b"):
         said.state("blades", 3)
+    # "10-4.5" and "10/4.5" are 10x4.5.
+    said.rest = re.sub(r"(?<![\w.])(\d\d?(?:\.\d)?)[-/](?=\d\d?(?:\.\d)?(?![\d.]))", r"\1x", said.rest)
     unit = rf"\s*({INCHES}|mm)?"
     size = (
         rf"(?<![\d.])(\d+(?:\.\d+)?){unit}\s*(?:x|by)\s*(\d+(?:\.\d+)?){unit}(?:\s*x\s*(\d)(?!\d))?([a-z]*)"
@@ -121,7 +130,10 @@ def _read_propeller(said: Description) -> None:
 def _read_size_code(said: Description, code: re.Match[str]) -> None:
     """1045 is 10 by 4.5 inches, but 5045 is 5.0 by 4.5: no propeller is as flat as 50 by 4.5."""
     diameter_in, pitch_in = float(code[1]), float(f"{code[2][0]}.{code[2][1:]}")
-    if pitch_in < 0.21 * diameter_in:
+    # 3010 is 30 by 10, but 3016 is 3 by 1.6.
+    if 28 <= diameter_in <= 42 and 10 <= int(code[2]) < 0.38 * diameter_in:
+        pitch_in *= 10
+    elif pitch_in < 0.21 * diameter_in:
         diameter_in /= 10
     said.columns.setdefault("diameter_mm", round(diameter_in * MM_PER_INCH, 3))
     said.state("pitch_mm", round(pitch_in * MM_PER_INCH, 3))
@@ -132,7 +144,7 @@ def _read_size_code(said: Description, code: re.Match[str]) -> None:
 
 
 def _read_battery(said: Description) -> None:
-    said.rest = re.sub(r"(?<=mah)(?=\d)|(?<=\d[spcv])(?=\d)|(?<=[a-z]{3})(?=\d)", " ", said.rest)
+    said.rest = re.sub(r"(?<=mah)(?=\d)|(?<=\d[spcv])(?=\d)|(?<=[a-z]{3})(?<!vtc)(?=\d)", " ", said.rest)
     for chemistry, pattern in CHEMISTRY_WORDS.items():
         if said.take(pattern):
             said.columns.setdefault("chemistry", chemistry)

@@ -84,11 +84,13 @@ def stated_part(catalogue: Catalogue, kind: str, words: Words | None) -> Any:
     best = found[0] if found else None
     if best and (best.source == "own" or best is named or (picks_one and len(found) == 1)):
         return best
-    if best and (picks_one or best.source == "standard" and SECOND_SIZE[kind] in said.columns):
+    if best and (picks_one or (best.source == "standard" and SECOND_SIZE[kind] in said.columns)):
         # Of the parts that fit, this is the commonest. Where they differ, its value is only typical.
         unsure = [
             c for c in SIZE_COLUMNS if c not in said.columns and len({getattr(p, c, 0) for p in found}) > 1
         ]
+        if isinstance(best, Propeller) and best.blades > 2 and "blades" not in said.columns:
+            unsure.append("blades")
         return _marked(best, unsure)
     return described_part(kind, said, words)
 
@@ -124,6 +126,8 @@ def motor_for(
         if find_parts(catalogue, "motor", words) or not stated:
             return _nearest(catalogue, "motor", words, kv_rpm_per_v=kv, mass_kg=stator.motor_mass_kg)
     motor = part_from_columns("motor", {"kv_rpm_per_v": kv, "stator": stator.code} | stated, source="guessed")
+    if "kv_rpm_per_v" not in stated:  # then it is wound for this battery
+        motor = motor._replace(max_cells=max(motor.max_cells, cells))
     return _marked(motor, [column for column in ("kv_rpm_per_v", "stator") if column not in stated])
 
 
