@@ -8,8 +8,9 @@ from random import Random
 import pytest
 
 import agentchat
+from agentchat.design.conditions import STANDARD
 from agentchat.design.tree import changed_paths
-from agentchat.designer.editing import with_masks
+from agentchat.designer.editing import edited, with_masks
 from agentchat.designer.examples import tuned_designs
 from agentchat.designer.request import Request
 from agentchat.worlds import world_named
@@ -166,6 +167,62 @@ def test_a_kept_frame_changes_in_its_parts_alone(quad):
 def test_more_payload_keeps_the_hover_time(quad):
     stronger = refine(quad, payload_kg=3)
     assert stronger.payload_kg == 3 and stronger.scores["hover_time_s"] > 0.9 * quad.scores["hover_time_s"]
+
+
+@pytest.mark.parametrize("figure", ["max_distance_m", "max_speed_mps"])
+def test_a_fifth_more_is_had_on_much_the_same_aircraft(figure):
+    before = generate({"propellers": 4, "hover_time_s": 900}, payload_kg=0.5)
+    after = refine(before, scale={figure: 1.2})
+    assert not after.unmet and (after.scores["propellers"], after.scores["wings"]) == (4, 0)
+    assert after.scores["mass_kg"] < 1.4 * before.scores["mass_kg"]
+
+
+def test_a_quadplane_keeps_its_wing_and_a_quad_its_arms(quad):
+    plane = generate(layout="quadplane", payload_kg=1)
+    assert refine(plane, change={"mass_kg": -0.3}).scores["propellers"] == 5
+    assert refine(plane, {"motor_out": {"min": 1}}).scores["wings"]
+    assert refine(quad, layout="coaxial").scores["propellers"] == 8
+
+
+def test_a_short_hover_comes_from_a_small_battery_and_not_from_waste():
+    scores = generate({"propellers": 4, "hover_time_s": 150}).scores
+    assert 1000 * scores["mass_kg"] / scores["hover_power_w"] > 4
+
+
+def test_words_can_name_or_exclude_a_part_that_only_the_design_carries():
+    build = agentchat.check(4, motor="Acme 2814 777KV", propeller="12x4.5", battery="4S 5000mAh")
+    assert names(refine(build, parts={"motor": "Acme"}, payload_kg=0.5))[0] == "Acme 2814 777KV"
+    assert "Acme" not in names(refine(build, exclude={"motor": "Acme"}))[0]
+    request = Request.for_tree(build.design).refined({"exclude": {"motor": "Acme"}}, build.design, {})
+    assert Request.from_json(json.loads(json.dumps(request.to_json()))) == request
+
+
+def test_an_edit_picks_parts_that_suit_a_multirotor():
+    build = agentchat.check(4, motor="MN2806 KV650", propeller="1045", battery="6S 3000mAh", wheelbase_mm=500)
+    world = world_named("real")
+    motor, propeller = (
+        world.evaluate(edited(world, build.design, {"field": kind, "factor": 1.15}, STANDARD)).parts[kind]
+        for kind in ("motor", "propeller")
+    )
+    assert motor["max_cells"] >= 6 and motor["mass_kg"] > build.parts["motor"]["mass_kg"]
+    assert "APC" not in propeller["name"] or propeller["name"].endswith("MR")
+
+
+@pytest.mark.parametrize(
+    ("require", "cause"),
+    [
+        ({"thrust_to_weight": 1.2}, "With less than 1.4"),
+        ({"propellers": 13}, "None of the layouts"),
+    ],
+)
+def test_what_no_parts_could_meet_is_not_blamed_on_the_parts(require, cause):
+    assert cause in generate(require).warnings[0]
+
+
+def test_a_check_doubts_a_pack_too_good_to_be_true_but_not_its_own_guess():
+    pack = {"cells": 6, "capacity_mah": 20_000, "mass_kg": 1.1}
+    warnings = " ".join(agentchat.check(4, propeller="16x5.4", battery=pack, mass_kg=7).warnings)
+    assert "404 Wh/kg" in warnings and "cells" not in warnings
 
 
 def test_a_design_goes_to_the_real_world_and_back_with_its_parts(hexacopter):

@@ -31,7 +31,9 @@ CONDITIONS = {
         "temperature", "°C", "The air's temperature. By default, the standard atmosphere's.", (-60, 60)
     ),
     "wind_mps": Condition("wind", "m/s", "A steady wind.", (0, 50)),
-    "reserve": Condition("reserve", "%", "The share of the charge left on landing; 0.2 by default.", (0, 0.9)),
+    "reserve": Condition(
+        "reserve", "%", "The share of the charge left on landing; 0.2 by default.", (0, 0.9)
+    ),
     "returns_empty": Condition("returns_empty", "", "The payload is dropped at the far end.", None),
 }
 

@@ -4,7 +4,8 @@ from functools import cached_property
 
 from agentchat.design.conditions import Conditions
 from agentchat.design.grammar import Tree
-from agentchat.designer.shaping import parts_in, skeleton
+from agentchat.designer.shaping import packed, parts_in, skeleton
+from agentchat.flight.result import Result
 from agentchat.worlds.workshop import Workshop
 
 
@@ -18,6 +19,11 @@ class Candidate:
         if name not in self._figures:
             self._figures[name] = self.flight.figure(name)
         return self._figures[name]
+
+    def result(self) -> Result:
+        """Of the tree as it would be saved."""
+        world, conditions = self.workshop.world, self.flight.conditions
+        return world.evaluate(packed(world, self.tree, conditions), conditions)
 
     @cached_property
     def parts(self) -> dict[str, list[str]]:

@@ -23,13 +23,15 @@ ALIKE = {
 }
 
 
-def known_parts(world: str) -> Catalogue:
+def known_parts(world: str, carried: Iterable[Part] = ()) -> Catalogue:
     """All that the user's words can name in a world."""
-    return real_catalogue().with_parts(own_parts()) if world == REAL else aircraftverse_catalogue()
+    if world != REAL:
+        return aircraftverse_catalogue()
+    return real_catalogue().with_parts(own_parts()).with_parts(carried)
 
 
 def parts_of(tree: Tree, kind: str) -> tuple[Part, ...]:
-    catalogue = known_parts(world_name(tree)).with_parts(carried_parts(tree))
+    catalogue = known_parts(world_name(tree), carried_parts(tree))
     return tuple(catalogue.of(kind)[name] for name in parts_used(tree, kind))
 
 

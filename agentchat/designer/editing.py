@@ -21,7 +21,7 @@ from agentchat.design.grammar import (
     WING_SPAN,
     Tree,
 )
-from agentchat.design.tree import Slot, TreePath, battery_count, replaced, slots
+from agentchat.design.tree import Slot, TreePath, battery_count, battery_name, replaced, slots
 from agentchat.design.validation import validate
 from agentchat.designer import shaping
 from agentchat.designer.choices import by_likeness
@@ -29,13 +29,14 @@ from agentchat.errors import AgentchatError
 from agentchat.flight.world import World
 from agentchat.parts.lookup import resolve
 from agentchat.parts.matching import SIZES
-from agentchat.parts.records import PART_KINDS, Battery, Part
-from agentchat.worlds.real.builds import weighed
+from agentchat.parts.records import PART_KINDS, Battery, Motor, Part
+from agentchat.worlds.real.builds import weighed, with_weighed_difference
 from agentchat.worlds.real.built import RealAssembly
 from agentchat.worlds.workshop import workshop_for
 
 WING_FIELDS = {"wing_span": (WING_SPAN, PLANE_SPAN), "wing_chord": (*WING_CHORDS, PLANE_CHORD)}
 MOST_PARTS_TRIED = 40
+SAME_SIZE = 0.07  # of the present size; parts that differ by less are equally near to the size asked
 
 
 def edited(world: World, tree: Tree, arguments: Mapping[str, Any], conditions: Conditions) -> Tree:
@@ -81,8 +82,7 @@ def _as_weighed(world: World, old: Tree, new: Tree) -> Tree:
         return new
     before, after = world.assemble(old), world.assemble(new)
     assert isinstance(before, RealAssembly) and isinstance(after, RealAssembly)
-    extra_kg = before.extra_kg + before.estimated_body_kg - after.estimated_body_kg
-    return replaced(new, [((BODY.key, EXTRA_MASS.key), round(extra_kg, 9) or 1e-9)])
+    return with_weighed_difference(new, before.extra_kg + before.estimated_body_kg - after.estimated_body_kg)
 
 
 def with_masks(tree: Tree, redo: str | Sequence[str]) -> Tree:
@@ -148,10 +148,11 @@ def _with_part(
     if "value" in arguments:
         parts = _plainest(resolve(world.catalogue, kind, arguments["value"]), present)
     else:
-        parts = _plainest(_resized(world, present, arguments["factor"]), present)
+        parts = _plainest(_resized(world, tree, present, arguments["factor"]), present)
     world = world.with_parts(parts)
-    alike = [part for part in by_likeness(world.catalogue, present) if part in parts][:MOST_PARTS_TRIED]
-    trees = [swapped(world, shaping.bare(tree), part) for part in alike]
+    alike = [part for part in by_likeness(world.catalogue, present) if part in parts]
+    usable = _usable(world, tree, alike)[:MOST_PARTS_TRIED]
+    trees = [swapped(world, shaping.bare(tree), part) for part in usable]
 
     def drawbacks(candidate: Tree) -> tuple[bool, int]:
         flight = world.fly(candidate, conditions)
@@ -167,7 +168,19 @@ def _plainest(parts: Sequence[Part], present: Part) -> set[Part]:
     return {part for part in parts if part.columns().get("blades") == parts[0].columns().get("blades")}
 
 
-def _resized(world: World, present: Part, factor: float) -> list[Part]:
+def _usable(world: World, tree: Tree, parts: list[Part]) -> list[Part]:
+    """Those that a builder would put on this design, if there are any. Motors must take its battery."""
+    workshop, cells = workshop_for(world), world.catalogue.batteries[battery_name(tree)].cells
+
+    def is_usable(part: Part) -> bool:
+        if isinstance(part, Motor):
+            return part.max_cells >= cells
+        return workshop.suits(PART_FIELDS[part.kind], part)
+
+    return [part for part in parts if is_usable(part)] or parts
+
+
+def _resized(world: World, tree: Tree, present: Part, factor: float) -> list[Part]:
     """The parts nearest to `factor` times the present one's size. A battery keeps its voltage if it can."""
     size = SIZES[present.kind]
     ratios = {
@@ -175,13 +188,18 @@ def _resized(world: World, present: Part, factor: float) -> list[Part]:
         for part in world.catalogue.of(present.kind).values()
     }
     misses = {part: abs(ratio - factor) for part, ratio in ratios.items() if (ratio - 1) * (factor - 1) > 0}
+    if isinstance(present, Motor):  # a small fast one may be rated for more power, but is no bigger
+        misses = {p: miss for p, miss in misses.items() if (p.mass_kg - present.mass_kg) * (factor - 1) > 0}
     if not misses:
         raise AgentchatError(
             f"No known {present.kind} is {'bigger' if factor > 1 else 'smaller'} than the present one."
         )
+    misses = {part: misses[part] for part in _usable(world, tree, [*misses])}
     cells = getattr(present, "cells", None)
     misses = {part: miss for part, miss in misses.items() if getattr(part, "cells", None) == cells} or misses
     least = min(misses.values())
     return [
-        part for part in by_likeness(world.catalogue, present) if misses.get(part, math.inf) <= least + 0.07
+        part
+        for part in by_likeness(world.catalogue, present)
+        if misses.get(part, math.inf) <= least + SAME_SIZE
     ]

@@ -1,9 +1,10 @@
 """What earlier designs mean for a new one: a refinement stays near its origin, and an option differs."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
-from agentchat.design.grammar import Tree
+from agentchat.design.grammar import COAXIAL_ARM, REAL, Tree
 from agentchat.design.tree import changed_paths
 from agentchat.designer.candidate import Candidate
 from agentchat.designer.request import LAYOUT_NODES, Request
@@ -12,6 +13,7 @@ from agentchat.designer.shaping import main_parts, skeleton
 COUNTS = ("propellers", "wings")
 # Costs, as in `Score.cost`.
 UNASKED = {"coaxial": 0.2, "quadplane": 3.0}  # so a wing comes only where nothing else meets the request
+LOST_WING = 3.0  # and goes only then
 UNTYPICAL_PART = 0.05
 OFFERED_PART = 0.25
 OFFERED_FRAME = 0.15
@@ -37,13 +39,32 @@ class Precedents:
         return usual, special
 
     def of_counts(self, figures: Mapping[str, Any]) -> float:
-        """A hexacopter that is made lighter is still one."""
+        """A hexacopter that is made lighter is still one, and a quadplane keeps its wing."""
         cost = 0.0
-        for name in COUNTS:
-            if self.origin and name in figures and name not in (*self.request.require, *self.request.goals):
-                change = abs(figures[name] - self.origin.figure(name))
+        for name, had in self._counts_to_keep.items():
+            if name in figures:
+                change = abs(self._count(name, figures) - had)
                 cost += min(change, 1) + change / 50
+        if self.request.world == REAL and self._counts_to_keep.get("wings") and figures.get("wings") == 0:
+            cost += LOST_WING
         return cost
+
+    @cached_property
+    def _counts_to_keep(self) -> dict[str, float]:
+        if self.origin is None:
+            return {}
+        figures = {name: self.origin.figure(name) for name in COUNTS}
+        counts = {name: self._count(name, figures) for name in COUNTS}
+        if self.request.layout == "coaxial" and COAXIAL_ARM not in self.origin.skeleton:
+            counts["propellers"] *= 2  # a quad becomes an X8
+        asked = (*self.request.require, *self.request.goals)
+        return {name: count for name, count in counts.items() if name not in asked}
+
+    def _count(self, name: str, figures: Mapping[str, Any]) -> float:
+        """Without a quadplane's pusher, so that it is more like a quad than like a star of five."""
+        if name == "propellers" and self.request.world == REAL and figures.get("wings"):
+            return figures[name] - 1
+        return figures[name]
 
     def of_design(self, candidate: Candidate) -> float:
         cost = self._of_layout(candidate) + self._of_changed_frame(candidate)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from agentchat.design.carried import carried_parts
 from agentchat.design.grammar import REAL, Tree, world_name
 from agentchat.designer import choices
 from agentchat.designer.bounds import Bound, relative_targets
@@ -15,7 +16,7 @@ FRAME_FIGURES = {"propellers", "wings", "wheelbase_mm", "span_mm"}
 
 
 def refined(old: Request, arguments: Mapping[str, Any], tree: Tree, scores: Mapping[str, float]) -> Request:
-    new = Request.from_arguments(arguments, world_name(tree))
+    new = Request.from_arguments(arguments, world_name(tree), carried_parts(tree))
     asked = {**relative_targets(arguments, scores), **new.require}
     dropped, keep = set(arguments.get("drop", ())), arguments.get("keep", ())
     layout = new.layout or old.layout
@@ -59,7 +60,7 @@ def _parts(
     old: Request, new: Request, kept: dict[str, tuple[Part, ...]]
 ) -> tuple[dict[str, tuple[Part, ...]], dict[str, tuple[str, ...]]]:
     """The parts named, and the words for those excluded."""
-    catalogue, parts, exclude = choices.known_parts(new.world), {}, {}
+    catalogue, parts, exclude = new.known_parts, {}, {}
     for kind in PART_KINDS:
         barred = new.excluded.get(kind, set())
         standing = tuple(part for part in old.parts.get(kind, ()) if part.name not in barred)

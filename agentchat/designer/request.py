@@ -24,6 +24,7 @@ from agentchat.designer.bounds import Bound
 from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result
 from agentchat.parts.catalogue import Catalogue
+from agentchat.parts.estimates import part_from_json, part_to_json
 from agentchat.parts.lookup import resolve
 from agentchat.parts.records import PART_KINDS, Part
 from agentchat.worlds import default_world_name
@@ -44,16 +45,19 @@ class Request:
     extreme: bool = False  # thrust in reserve may be given up for the goal
     is_step: bool = False  # the goal is to be bettered, not pushed as far as it goes
     keeps_frame: bool = False
+    carried: tuple[Part, ...] = ()  # by the design being changed, so that words can name them too
 
     @classmethod
-    def from_arguments(cls, arguments: Mapping[str, Any], world: str | None = None) -> "Request":
+    def from_arguments(
+        cls, arguments: Mapping[str, Any], world: str | None = None, carried: tuple[Part, ...] = ()
+    ) -> "Request":
         """From those of a `generate_design` call. `world` holds where they name none."""
         if arguments.get("maximize") and arguments.get("maximize") == arguments.get("minimize"):
             raise AgentchatError(f"Cannot both maximize and minimize {FIGURES[arguments['maximize']].label}.")
         world = arguments.get("world") or world or default_world_name()
         if arguments.get("layout") and world != REAL:
             raise AgentchatError(f"AircraftVerse has no {arguments['layout']} layout; the real world does.")
-        catalogue = choices.known_parts(world)
+        catalogue = choices.known_parts(world, carried)
         return cls(
             require={figure: Bound(**bound) for figure, bound in arguments.get("require", {}).items()},
             parts={
@@ -66,6 +70,7 @@ class Request:
             maximize=arguments.get("maximize"),
             minimize=arguments.get("minimize"),
             extreme=bool(arguments.get("extreme")),
+            carried=carried,
         ).settled()
 
     @classmethod
@@ -103,7 +108,7 @@ class Request:
         """With excluded parts taken from the named ones, and a quadplane's counts as its figures count."""
         parts = dict(self.parts)
         for kind, barred in self.excluded.items():
-            allowed = parts.get(kind) or choices.known_parts(self.world).of(kind).values()
+            allowed = parts.get(kind) or self.known_parts.of(kind).values()
             if not (left := tuple(part for part in allowed if part.name not in barred)):
                 raise AgentchatError(
                     f"Leaving out {' and '.join(self.exclude[kind])} leaves no {kind} to choose."
@@ -125,7 +130,7 @@ class Request:
 
     @property
     def wants_wings(self) -> bool:
-        return self.layout == "quadplane" or self.window("wings")[0] > 0
+        return self.layout == "quadplane" or self.window("wings")[0] > 0 or self.maximize == "wings"
 
     @property
     def names_size(self) -> bool:
@@ -142,10 +147,14 @@ class Request:
         return {figure: sign for figure, sign in ((self.maximize, 1), (self.minimize, -1)) if figure}
 
     @cached_property
+    def known_parts(self) -> Catalogue:
+        return choices.known_parts(self.world, self.carried)
+
+    @cached_property
     def excluded(self) -> dict[str, set[str]]:
         """The names that `exclude` matches."""
         return {
-            kind: choices.names_matching(choices.known_parts(self.world), kind, phrases)
+            kind: choices.names_matching(self.known_parts, kind, phrases)
             for kind, phrases in self.exclude.items()
         }
 
@@ -220,6 +229,7 @@ class Request:
             "parts": {kind: [*map(choices.stored, parts)] for kind, parts in self.parts.items()},
             "exclude": {kind: [*phrases] for kind, phrases in self.exclude.items()},
             "conditions": self.conditions.given(),
+            "carried": [[part.kind, part_to_json(part)] for part in self.carried],
         }
 
     @classmethod
@@ -235,4 +245,5 @@ class Request:
             },
             exclude={kind: tuple(phrases) for kind, phrases in request.exclude.items()},
             conditions=STANDARD.updated(data.get("conditions", data)),
+            carried=tuple(part_from_json(kind, part) for kind, part in data.get("carried", ())),
         )

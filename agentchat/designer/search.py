@@ -19,7 +19,6 @@ from agentchat.designer.request import Request
 from agentchat.designer.score import Score
 from agentchat.designer.starts import proposed_starts, standard_starts, worth_tuning
 from agentchat.designer.tuning import Tuner
-from agentchat.flight.result import Result
 from agentchat.progress import Progress
 from agentchat.worlds.workshop import EVERYTHING, Freedom, Workshop
 
@@ -48,6 +47,15 @@ FOR_A_GOAL = (
     Effort(standard_frames=6, tuned_frames=4, patience_rounds=6, mutations=200),
 )
 QUICK = (Effort(standard_frames=3, tuned_frames=1, patience_rounds=2, mutations=0),)
+
+
+def _finalists(racing: list[Tuner], count: int) -> list[Tuner]:
+    """The best so far, and the likeliest frame if it missed: that is often just the estimate's error."""
+    finalists = sorted(racing, key=lambda tuner: tuner.best or ())[:count]
+    for likeliest in racing[:1]:
+        if likeliest not in finalists and likeliest.best and likeliest.best.missed:
+            finalists.append(likeliest)
+    return finalists
 
 
 class Search:
@@ -90,8 +98,7 @@ class Search:
                 tuner = self._tuner(tree, may_shrink, margin)
                 if tuner and tuner not in racing and self._race(tuner, may_skip=attempt == 0):
                     racing.append(tuner)
-            racing.sort(key=lambda tuner: tuner.best or ())
-            for tuner in racing[: effort.tuned_frames]:
+            for tuner in _finalists(racing, effort.tuned_frames):
                 self._tune(tuner, effort.patience_rounds)
             assert self.best is not None
             for _ in range(effort.mutations):
@@ -100,10 +107,6 @@ class Search:
                 break
         assert self.best is not None
         return self.best
-
-    def result(self, candidate: Candidate) -> Result:
-        world, conditions = self.workshop.world, self.request.conditions
-        return world.evaluate(shaping.packed(world, candidate.tree, conditions), conditions)
 
     @property
     def is_satisfied(self) -> bool:
@@ -159,8 +162,10 @@ class Search:
             hoped = tuner.expected_costs().min() + self.ranking.of_frame_figures(figures)
             if hoped > self.score(self.best).cost + HOPELESS:
                 return False
-        for _ in range(2):
-            tuner.round(self.check)
+        tuner.round(self.check)
+        if tuner.is_biased():
+            tuner.redraw(thoroughly=False)
+        tuner.round(self.check)
         return True
 
     def _tune(self, tuner: Tuner, patience_rounds: int) -> None:
@@ -172,5 +177,6 @@ class Search:
             tuner.round(self.check)
             is_better = before and tuner.best and tuner.best < before._replace(cost=before.cost - 1e-3)
             idle_rounds = 0 if is_better else idle_rounds + 1
-            if idle_rounds >= (patience_rounds if self.is_satisfied else max(patience_rounds, 5)):
+            is_met = tuner.best is not None and tuner.best.is_satisfying
+            if idle_rounds >= (patience_rounds if is_met else max(patience_rounds, 5)):
                 return

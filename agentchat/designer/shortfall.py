@@ -10,6 +10,7 @@ from agentchat.design.figures import FIGURES, show
 from agentchat.design.grammar import REAL
 from agentchat.designer.bounds import Bound
 from agentchat.designer.candidate import Candidate
+from agentchat.designer.precedents import COUNTS
 from agentchat.designer.ranking import LIKELY, Ranking
 from agentchat.designer.request import Request
 from agentchat.designer.search import QUICK, Search
@@ -17,7 +18,8 @@ from agentchat.flight.result import Result
 from agentchat.flight.world import World
 from agentchat.parts.records import PART_KINDS
 from agentchat.progress import Progress
-from agentchat.worlds.workshop import workshop_for
+from agentchat.worlds.real.soundness import LEAST_THRUST_TO_WEIGHT
+from agentchat.worlds.workshop import Workshop, workshop_for
 
 MOST_OBSTACLES_TRIED = 6
 HALVINGS = 3
@@ -61,8 +63,11 @@ def _as_found(figure: str, value: float) -> str:
 
 
 def _given_up(request: Request, result: Result) -> list[str]:
+    others = " and the other parts" if len(request.parts) > 1 else ""
+    on_frame = " on this frame" if request.keeps_frame else ""
     notes = [
-        f"The {kind} that you named stands in the way: I found no sound design with it, so this has another."
+        f"The {kind} that you named stands in the way: I found no sound design with it{others}{on_frame}, "
+        "so this has another."
         for kind in result.unmet
         if kind in PART_KINDS
     ]
@@ -76,13 +81,13 @@ def _given_up(request: Request, result: Result) -> list[str]:
             show("mass_kg", result.scores["max_payload_kg"]),
         )
         notes.append(
-            f"The payload stands in the way: I found nothing sound that carries {asked}. "
+            f"The payload stands in the way: I found nothing sound{on_frame} that carries {asked}. "
             f"This is the strongest, shown unloaded; it lifts {most} with nothing to spare."
         )
     if result.conditions.wind_mps < request.conditions.wind_mps:
         asked = show("max_speed_mps", request.conditions.wind_mps, exact=True)
         notes.append(
-            f"The wind stands in the way: I found nothing sound that flies in {asked}. "
+            f"The wind stands in the way: I found nothing sound{on_frame} that flies in {asked}. "
             "This is the fastest, shown in calm air."
         )
     return notes
@@ -119,25 +124,46 @@ def _cause(
 ) -> str:
     """Looks for one other demand without which the rest can be had."""
     workshop = workshop_for(world)
-    fewest = min(frame.figures["propellers"] for frame in workshop.frames())
-    if "propellers" in missed and request.require["propellers"].window("propellers")[1] < fewest:
-        return f"Fewer than {fewest} rotors cannot hold roll, pitch and yaw at once."
+    if reason := _ruled_out(workshop, request, missed):
+        return reason
 
     def solved(rest: Request) -> Candidate | None:
         search = Search(workshop, rest, random, progress)
         found = search.run(Ranking(workshop, rest), [], QUICK)
         return found if search.is_satisfied else None
 
-    for words, rest, figure, condition in _obstacles(request, missed)[:MOST_OBSTACLES_TRIED]:
+    obstacles = _obstacles(request, missed)
+    for words, rest, figure, condition in obstacles[:MOST_OBSTACLES_TRIED]:
         if other := solved(rest):
             if condition and (value := _most_borne(request, rest, condition, solved)):
                 easier = describe_condition(condition, value)
                 return f"The {words} stands in the way: with {easier}, the rest can be had."
             price = f", with {FIGURES[figure].label} {show(figure, other.figure(figure))}" if figure else ""
             return f"The {words} stands in the way: without it, the rest can be had{price}."
-    return (
-        f"What stands in the way is that requirement itself, with the known parts; ask for {nearest} instead."
-    )
+    alone = [Request(require={name: request.require[name]}, world=request.world) for name in missed]
+    if (obstacles or len(missed) > 1) and all(map(solved, alone)):
+        return "Several demands stand in the way together: giving up any one that I tried is not enough."
+    which = "that requirement itself" if len(missed) == 1 else "those requirements themselves"
+    return f"What stands in the way is {which}, with the known parts; ask for {nearest} instead."
+
+
+def _ruled_out(workshop: Workshop, request: Request, missed: list[str]) -> str:
+    """Why no choice of parts could meet it, or nothing."""
+    fewest = min(frame.figures["propellers"] for frame in workshop.frames())
+    if "propellers" in missed and request.window("propellers")[1] < fewest:
+        return f"Fewer than {fewest} rotors cannot hold roll, pitch and yaw at once."
+    if "interferences" in missed and request.window("interferences")[0]:
+        return "A design whose parts collide is not sound, so I propose none."
+    if request.world != REAL:
+        return ""
+    if "thrust_to_weight" in missed and request.window("thrust_to_weight")[1] < LEAST_THRUST_TO_WEIGHT:
+        return f"With less than {LEAST_THRUST_TO_WEIGHT}, a design is not sound, so I propose none."
+    for name in COUNTS:
+        if name in missed and not any(
+            request.require[name].holds(name, f.figures[name]) for f in workshop.frames()
+        ):
+            return f"None of the layouts that I know has that many {name}."
+    return ""
 
 
 def _most_borne(
@@ -159,11 +185,10 @@ def _obstacles(request: Request, missed: list[str]) -> list[Obstacle]:
     plain = replace(request, maximize=None, minimize=None, is_step=False, keeps_frame=False)
     found = [Obstacle("frame that has to stay", plain)] if request.keeps_frame else []
     found += [Obstacle(f"choice of {kind}", plain.without_parts(kind)) for kind in request.parts]
-    for figure in sorted(request.require.keys() - {*missed}, key=lambda name: (FIGURES[name].is_count, name)):
-        bound, rest = (
-            request.require[figure],
-            replace(plain, require={f: b for f, b in request.require.items() if f != figure}),
-        )
+    others = [name for name in request.require if [name] != missed]
+    for figure in sorted(others, key=lambda name: (FIGURES[name].is_count, name)):
+        bound = request.require[figure]
+        rest = replace(plain, require={f: b for f, b in request.require.items() if f != figure})
         if not FIGURES[figure].is_count and bound.target is None:  # then as near to it as can be
             rest = replace(rest, minimize=figure) if bound.min is None else replace(rest, maximize=figure)
         found.append(Obstacle(f"requirement on {FIGURES[figure].label}", rest, figure))

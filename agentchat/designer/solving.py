@@ -30,14 +30,14 @@ def generate(
 ) -> list[Result]:
     ranking = Ranking(workshop_for(world), request, others=tuple(unlike))
     search, found = _nearest_sound(ranking, proposals, EVERYTHING, random, progress)
-    results = [search.result(found)]
+    results = [found.result()]
     while len(results) < count:
         was_satisfied = search.is_satisfied
         ranking = replace(search.ranking, others=(*search.ranking.others, found.tree))
         found = search.run(ranking, proposals, QUICK)
         if was_satisfied and (not search.is_satisfied or found.tree in ranking.others):
             found = search.run(ranking, proposals)
-        results.append(search.result(found))
+        results.append(found.result())
     return [request.judged(result) for result in results]
 
 
@@ -56,8 +56,8 @@ def refine(
     gains_or_loses_wing = request.window("wings")[1] == 0 if wings else request.wants_wings
     if world.name == REAL and gains_or_loses_wing and freedom is EVERYTHING:
         ranking = Ranking(workshop, request)  # another aircraft, on which the old parts would get in the way
-    search, found = _nearest_sound(ranking, proposals, freedom, random, progress)
-    return request.judged(search.result(found))
+    _, found = _nearest_sound(ranking, proposals, freedom, random, progress)
+    return request.judged(found.result())
 
 
 def fill(
@@ -72,7 +72,7 @@ def fill(
     workshop = workshop_for(world)
     search = Search(workshop, request, random, progress, Freedom(tuple(masked_paths(masked))))
     ranking = Ranking(workshop, request, others=(unlike,) if unlike else ())
-    return request.judged(search.result(search.run(ranking, proposals or [_completed(workshop, masked)])))
+    return request.judged(search.run(ranking, proposals or [_completed(workshop, masked)]).result())
 
 
 def _nearest_sound(
@@ -108,7 +108,8 @@ def _lesser(request: Request) -> list[Request]:
 
 def _completed(workshop: Workshop, masked: Tree) -> Tree:
     """With a standard frame's values in place of the masks, for when AGENT does not know the world."""
-    donors = {slot.field: slot.value for frame in workshop.frames()[::-1] for slot in slots(frame.tree)}
+    frames = sorted(workshop.frames(), key=lambda frame: frame.awkwardness)
+    donors = {slot.field: slot.value for frame in frames[::-1] for slot in slots(frame.tree)}
     changes = []
     for path, field, value, _ in slots(masked):
         if value == MASK:
@@ -118,5 +119,7 @@ def _completed(workshop: Workshop, masked: Tree) -> Tree:
                 )
             changes.append((path, donors[field]))
         elif isinstance(field, Child) and value["node_type"] == MASK:
-            changes.append(((*path, "node_type"), types_with_keys(field.kind, value)[0]))
+            types = types_with_keys(field.kind, value)
+            usual = [node for frame in frames for node in shaping.skeleton(frame.tree) if node in types]
+            changes.append(((*path, "node_type"), (usual or types)[0]))
     return replaced(masked, changes)

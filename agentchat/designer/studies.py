@@ -26,7 +26,7 @@ from agentchat.worlds.workshop import EVERYTHING, workshop_for
 
 PARTS_TRIED = 30  # those most like the present one
 NEARLY_REACHED = 0.9  # of a limit that the user set
-EASING = 1.25
+LOOSENING = 1.25
 LEAST_GAIN = 0.01
 BY_ENERGY = ("hover_time_s", "max_distance_m", "radius_m")
 BY_THRUST = ("max_speed_mps", "max_payload_kg", "thrust_to_weight", "motor_out", "hover_throttle")
@@ -75,10 +75,6 @@ class _Study:
                 changed = shaping.cleared(self.workshop, changed, EVERYTHING, 1.02, None)
             yield part, Candidate(self.workshop, changed, self.request.conditions)
 
-    def result(self, candidate: Candidate) -> Result:
-        world, conditions = self.workshop.world, candidate.flight.conditions
-        return world.evaluate(shaping.packed(world, candidate.tree, conditions), conditions)
-
     def is_sound(self, candidate: Candidate) -> bool:
         """And has the thrust of a proposal, or at least as much as the present design."""
         least = min(self.workshop.least_thrust_to_weight, self.present.figure("thrust_to_weight"))
@@ -94,7 +90,7 @@ def what_limits(world: World, request: Request, tree: Tree, figure: str = "hover
         *_easier_bounds(study, figure),
     ]
     gains = [
-        Gain(words, candidate.figure(figure), study.result(candidate))
+        Gain(words, candidate.figure(figure), candidate.result())
         for words, candidate in changes
         if candidate.flight.flies and sign * (candidate.figure(figure) - now) > LEAST_GAIN * now
     ]
@@ -121,8 +117,8 @@ def runners_up(world: World, request: Request, tree: Tree, kind: str, count: int
     ranking = Ranking(study.workshop, study.request)
     present = study.workshop.world.catalogue.of(kind)[study.present.main_parts[kind]]
     best = sorted(study.swaps(kind), key=lambda swap: ranking.score(swap[1]))[:count]
-    others = [RunnerUp(part, study.result(other), _drawback(study, other)) for part, other in best]
-    return [RunnerUp(present, study.result(study.present), ""), *others]
+    others = [RunnerUp(part, other.result(), _drawback(study, other)) for part, other in best]
+    return [RunnerUp(present, study.present.result(), ""), *others]
 
 
 def _constraint(study: _Study, figure: str) -> str:
@@ -178,7 +174,7 @@ def _easier_conditions(study: _Study) -> Iterator[tuple[str, Candidate]]:
     conditions = study.request.conditions
     easier: dict[str, Conditions] = {}
     if conditions.payload_kg:
-        lighter = conditions.updated({"payload_kg": float(f"{conditions.payload_kg / EASING:.2g}")})
+        lighter = conditions.updated({"payload_kg": float(f"{conditions.payload_kg / LOOSENING:.2g}")})
         easier[describe_condition("payload_kg", lighter.payload_kg)] = lighter
     if conditions.wind_mps:
         easier["calm air"] = replace(conditions, wind_mps=0.0)
@@ -195,7 +191,7 @@ def _easier_conditions(study: _Study) -> Iterator[tuple[str, Candidate]]:
 
 
 def _easier_bounds(study: _Study, figure: str) -> Iterator[tuple[str, Candidate]]:
-    """For each limit of the user's that the design has nearly reached, the best step with it eased."""
+    """For each limit of the user's that the design has nearly reached, the best step with it loosened."""
     with_goal = replace(study.request.bettering(figure), is_step=True)
     others = {name: bound for name, bound in study.request.require.items() if name != figure}
     for name, bound in others.items():
@@ -203,9 +199,9 @@ def _easier_bounds(study: _Study, figure: str) -> Iterator[tuple[str, Candidate]
         if figure_of.is_count:
             continue
         if figure_of.more_is_better and now * NEARLY_REACHED <= low:
-            easier = Bound(min=float(f"{(bound.target or low) / EASING:.2g}"))
+            easier = Bound(min=float(f"{(bound.target or low) / LOOSENING:.2g}"))
         elif not figure_of.more_is_better and now >= NEARLY_REACHED * high:
-            easier = Bound(max=float(f"{(bound.target or high) * EASING:.2g}"))
+            easier = Bound(max=float(f"{(bound.target or high) * LOOSENING:.2g}"))
         else:
             continue
         request = replace(with_goal, require=others | {name: easier})

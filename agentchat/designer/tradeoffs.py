@@ -62,7 +62,7 @@ def front(
     if not found:  # the nearest design, to say why there are none
         return solving.generate(world, request, proposals, 1, random, progress)
     chosen = sorted(_spread(found, between), key=lambda candidate: candidate.figure(first))
-    return [request.judged(search.result(candidate)) for candidate in chosen]
+    return [request.judged(candidate.result()) for candidate in chosen]
 
 
 def _merits(candidate: Candidate, between: Sequence[str]) -> list[float]:

@@ -24,6 +24,7 @@ CHUNK = 30_000  # ranked at a time, which keeps the memory low
 LONGLIST = 6000
 SHORTLIST = 800
 CHECKS_A_ROUND = 3
+MOST_BIAS = 0.04
 BLUR = 0.02
 WIDE_BLUR = 0.4
 STRAIN_COST = 400.0
@@ -43,7 +44,7 @@ class Tuner:
 
     def aim(self, ranking: Ranking, score: Callable[[Candidate], Score], thoroughly: bool) -> None:
         """Start on a ranking. What earlier ones have taught stays."""
-        self.ranking, self._score, self.rounds = ranking, score, 0
+        self.ranking, self._score = ranking, score
         self._names = [name for name in ranking.figures if self.outfitter.estimate.knows(name)]
         self._lessons: dict[int, tuple[list[float], float]] = {}
         if self._listed_for is None or self._listed_for.request != ranking.request:
@@ -55,7 +56,6 @@ class Tuner:
         return min(map(self._score, self.tried.values()), default=None)
 
     def round(self, check: Callable[[Tree], Candidate]) -> None:
-        self.rounds += 1
         costs = self.expected_costs()
         for place in np.argsort(costs, kind="stable")[:CHECKS_A_ROUND]:
             if costs[place] < np.inf:
@@ -78,13 +78,27 @@ class Tuner:
 
     def redraw(self, thoroughly: bool) -> None:
         """List the promising combinations afresh, allowing for the errors seen lately."""
-        if self.tried:
-            factors = dict(
-                zip(self._rough, np.exp(np.median(self._errors()[-12:, :-1], axis=0)).tolist(), strict=True)
-            )
-            if thoroughly:
-                self._draw_longlist(factors, GOAL_SLACK)
-            self._draw_shortlist(factors)
+        if not self.tried:
+            return
+        factors = self._factors()
+        if thoroughly or self.is_biased():
+            self._draw_longlist(factors, GOAL_SLACK if thoroughly else self._slack)
+        self._draw_shortlist(factors)
+
+    def is_biased(self) -> bool:
+        """Whether the estimate errs so much in a figure asked for that the longlist lacks what meets it."""
+        if self.best is None or not self.best.missed:
+            return False
+        return any(
+            abs(factor / self._listed_with.get(name, 1.0) - 1) > MOST_BIAS
+            for name, factor in self._factors().items()
+            if name in self.ranking.request.require
+        )
+
+    def _factors(self) -> dict[str, float]:
+        """True over rough, for each figure and load."""
+        errors = np.median(self._errors()[-12:, :-1], axis=0)
+        return dict(zip(self._rough, np.exp(errors).tolist(), strict=True))
 
     def _draw_longlist(self, factors: Mapping[str, float], slack: float) -> None:
         """A sample shows in what range of the cheap figures the best lie, and only that range is ranked."""
@@ -107,6 +121,7 @@ class Tuner:
         indices = indices[_least(costs, 4 * LONGLIST)]
         self._longlist = indices[_least(self._wide_costs(whole.subset(indices), factors), LONGLIST)]
         self._long, self._listed_for = whole.subset(self._longlist), self.ranking
+        self._listed_with, self._slack = factors, slack
 
     def _wide_costs(self, estimate: Estimate, factors: Mapping[str, float]) -> np.ndarray:
         return self._costs(self._figures(estimate), factors, WIDE_BLUR) + self._choice_costs(estimate)

@@ -17,11 +17,11 @@ from agentchat.parts.own import own_parts
 from agentchat.parts.records import MM_PER_INCH, Battery, Motor, Part, Propeller
 from agentchat.parts.typical import build_parts, motor_for
 from agentchat.worlds.real.arms import star_reach_mm, wheelbase_per_reach
-from agentchat.worlds.real.built import LEAST_BODY_SHARE, POWER_ITEMS, RealAssembly
+from agentchat.worlds.real.built import LEAST_WEIGHED_SHARE, POWER_ITEMS, RealAssembly
 from agentchat.worlds.real.quadplane import quadplane_reach_mm
 from agentchat.worlds.real.trees import quadplane_tree, star_tree, typical_wing
 
-USUAL_SPACING = 1.25  # between the motors of frames on sale, in propeller diameters
+SPACING_ON_SALE = 1.25  # between the motors of frames on sale, in propeller diameters
 ALL_UP_PER_DRY = 1.45
 PUSHER_N_PER_KG = 1.6  # what a quadplane's pusher gives at half throttle, standing still
 LEAST_PART_SHARE = 0.4  # of a typical part's mass, the least that a very light one could have
@@ -30,7 +30,8 @@ WEIGHED_BODY_SHARE = 0.35  # of its estimate, what the body keeps before the par
 
 def check_build(world: World, arguments: Mapping[str, Any]) -> Result:
     """`arguments` are those of a `check_build` call."""
-    conditions, layout, said = STANDARD.updated(arguments), arguments.get("layout"), []
+    conditions, layout = STANDARD.updated(arguments), arguments.get("layout")
+    said: list[str] = []  # what was assumed
     lifters, count = _lift_rotors(arguments, said), int(arguments.get("battery_count", 1))
     rough_kg = arguments.get("mass_kg")
     if rough_kg is None and "dry_mass_kg" in arguments:
@@ -63,7 +64,7 @@ def weighed(world: World, tree: Tree, mass_kg: float, payload_kg: float) -> Tree
     """The tree at this all-up mass, which includes the payload. Its body takes up the difference."""
     assembly = _unweighed(world, tree, payload_kg)
     extra_kg = mass_kg - assembly.mass_kg
-    if extra_kg < -(1 - LEAST_BODY_SHARE) * assembly.estimated_body_kg:
+    if extra_kg < -(1 - LEAST_WEIGHED_SHARE) * assembly.estimated_body_kg:
         items = [
             f"{item} {written(kg, 'kg')}" for item, kg in assembly.estimates_kg.items() if item in POWER_ITEMS
         ]
@@ -71,7 +72,11 @@ def weighed(world: World, tree: Tree, mass_kg: float, payload_kg: float) -> Tree
             f"It cannot weigh {written(mass_kg, 'kg', exact=True)} all-up: that leaves nothing for a frame, "
             f"after {', '.join(items)}. Is that its mass without the battery?"
         )
-    # Never exactly zero, which would mean that it was not weighed.
+    return with_weighed_difference(tree, extra_kg)
+
+
+def with_weighed_difference(tree: Tree, extra_kg: float) -> Tree:
+    """It is never stored as exactly zero, which would mean that the aircraft was not weighed."""
     return replaced(tree, [((BODY.key, EXTRA_MASS.key), round(extra_kg, 9) or 1e-9)])
 
 
@@ -107,7 +112,7 @@ def _room_mm(arguments: Mapping[str, Any], lifters: int) -> float | None:
     if "wheelbase_mm" not in arguments or arguments.get("layout") == "quadplane":
         return None
     arms = lifters // 2 if arguments.get("layout") == "coaxial" else lifters
-    return arguments["wheelbase_mm"] / wheelbase_per_reach(arms) / star_reach_mm(arms, 1.0, USUAL_SPACING)
+    return arguments["wheelbase_mm"] / wheelbase_per_reach(arms) / star_reach_mm(arms, 1.0, SPACING_ON_SALE)
 
 
 def _multirotor(
@@ -120,7 +125,7 @@ def _multirotor(
 ) -> Tree:
     arms = rotors // 2 if is_coaxial else rotors
     if wheelbase_mm is None:
-        reach_mm = round(star_reach_mm(arms, parts[1].diameter_mm, USUAL_SPACING), 1)
+        reach_mm = round(star_reach_mm(arms, parts[1].diameter_mm, SPACING_ON_SALE), 1)
         said.append(f"The wheelbase is taken as {written(reach_mm * wheelbase_per_reach(arms), 'mm')}.")
     else:
         reach_mm = wheelbase_mm / wheelbase_per_reach(arms)

@@ -12,7 +12,7 @@ from agentchat.parts.records import Battery, Motor, Propeller
 from agentchat.worlds.real.outfit import Outfit
 from agentchat.worlds.real.sizing import Tube
 
-LEAST_BODY_SHARE = 0.1  # however little an aircraft was weighed at, this much of its body's estimate stays
+LEAST_WEIGHED_SHARE = 0.1  # however little an aircraft was weighed at, this much of its body's estimate stays
 WEIGHED = "weighed difference"
 POWER_ITEMS = ("battery", "motors", "propellers", "payload")  # every other item is the body's
 
@@ -33,7 +33,9 @@ class RealAssembly(Assembly):
         self.outfit, self.tube = outfit, tube
         self.estimates_kg = item_masses_kg(self) | outfit.masses_kg()
         self.pieces["mass_kg"][0] += sum(outfit.masses_kg().values())
-        self.extra_kg = max(tree[BODY.key][EXTRA_MASS.key], -(1 - LEAST_BODY_SHARE) * self.estimated_body_kg)
+        self.extra_kg = max(
+            tree[BODY.key][EXTRA_MASS.key], -(1 - LEAST_WEIGHED_SHARE) * self.estimated_body_kg
+        )
         if self.extra_kg > 0:
             self.pieces["mass_kg"][0] += self.extra_kg
         elif self.extra_kg < 0:

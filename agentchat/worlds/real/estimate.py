@@ -211,6 +211,8 @@ class StarEstimate(Estimate):
             thrust_to_weight=self.thrust_to_weight,
             arms=self.airframe.arms,
             disc_loading_pa=self._disc_loading_pa,
+            hover_w_per_kg=self._calm_w / self.mass_kg,
+            hover_time_s=self.hover_time_s,
             motor_kg=self._pairing("motor_kg"),
             diameter_mm=self._pairing("diameter_mm"),
             spare_reach=1.0 if self.airframe.has_wing else self._pairing("spare_reach"),

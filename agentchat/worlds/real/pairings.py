@@ -34,7 +34,6 @@ PAIRING = Layout(
     base_thrust_n=1,  # the middle of `HOVER_SHARES`, at which the rest hold
     base_rps=1,
     base_v=1,
-    base_a=1,
     base_w=1,
     power_slope=1,  # log power against log thrust is a parabola
     power_curve=1,
@@ -119,6 +118,6 @@ def _sum_up(rows: Records, density: float) -> None:
             logs = (logs[1], logs[2], math.log(power_w))
             if share == HOVER_SHARES[1]:
                 row.base_thrust_n, row.base_rps, row.base_w = share * most_n, rps, power_w
-                row.base_v, row.base_a = motor_v, motor_a
+                row.base_v = motor_v
         row.power_slope = (logs[2] - logs[0]) / (2 * math.log(2))
         row.power_curve = (logs[2] + logs[0] - 2 * logs[1]) / (2 * math.log(2) ** 2)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from agentchat.worlds.real.evaluation import RealFlight
 
 MEASURED_DIAMETERS_MM = (120, 1020)  # of the propellers that the model was fitted to
+MOST_WH_PER_KG = {"lipo": 250, "lihv": 250, "li-ion": 270}
 FULL_CURRENT_SLACK = 1.15  # a burst this far over a motor's rating is usual
 
 
@@ -79,6 +80,11 @@ def warnings_for(flight: "RealFlight") -> list[str]:
         warnings.append(
             f"The battery would give {written(load * rated_a, 'A')} "
             f"but is rated for {written(rated_a, 'A')}, and would overheat."
+        )
+    if (wh_per_kg := battery.energy_wh / battery.mass_kg) > MOST_WH_PER_KG[battery.chemistry]:
+        warnings.append(
+            f"The {battery.label} battery would hold {wh_per_kg:.0f} Wh/kg, and few on sale hold over "
+            f"{MOST_WH_PER_KG[battery.chemistry]}. Check its capacity and mass, since the times rest on them."
         )
     for motor in overvolted_motors(assembly):
         rating = "is rated for" if is_known(motor, "max_cells") else "is usually run on at most"

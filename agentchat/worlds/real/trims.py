@@ -106,9 +106,7 @@ def _set_ceilings(effectors: Records, factor: float) -> None:
 
 
 @kernel
-def trim_speeds(
-    effectors: Records, supply: Record, mass_kg: float, trims: Records, times_s: Floats
-) -> int:
+def trim_speeds(effectors: Records, supply: Record, mass_kg: float, trims: Records, times_s: Floats) -> int:
     """Trims at each row's speed in turn. Gives how many it filled, stopping after one out of reach."""
     lift_n = 1e-9
     for rotor in effectors:

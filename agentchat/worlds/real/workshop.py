@@ -124,6 +124,8 @@ class RealWorkshop(Workshop):
             thrust_to_weight=flight.thrust_to_weight,
             arms=sum(rotor.side != "lower" for rotor in lifters),
             disc_loading_pa=assembly.mass_kg * GRAVITY_MPS2 / discs_m2,
+            hover_w_per_kg=float(flight.aircraft.hover["power_w"]) / assembly.mass_kg,
+            hover_time_s=flight.hover_time_s,
             motor_kg=motor.mass_kg,
             diameter_mm=propeller.diameter_mm,
             spare_reach=hub["mainSegment"]["armLength"] / least_mm if least_mm else 1.0,

@@ -27,6 +27,7 @@ class RealWorld(World):
         from agentchat.worlds.real.body import assemble
         from agentchat.worlds.real.spins import alternate
 
+        assembly: Assembly
         if world_name(tree) == REAL:
             assembly = assemble(tree, self.catalogue_for(tree), load_fit(self.folder), payload_kg)
         else:
