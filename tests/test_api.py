@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -140,6 +141,13 @@ def test_a_refitted_model_is_used_through_its_option(tmp_path, run):
     )
     assert before == after > 1.1 * shipped
     assert "was not used" in run(*CHECK, "--fit", WEIGHTS / "flight", "--json").err
+
+
+def test_a_model_that_does_not_know_the_world_is_said_to_be_unused(run, ask):
+    released = ["--model", Path(__file__).parent / "fixtures/model_v1"]
+    outcome = run("generate", *released, "--json")
+    assert outcome.status == 0 and "not trained on the real world" in outcome.err
+    assert "not trained on the real world" in ask(*released, "/generate")[0]["reply"]
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,9 @@ def test_a_simulator_s_card_has_the_real_air_figures_beside_its_own(run, hexacop
 def test_a_doubtful_design_has_its_chance_in_the_heading(hexacopter):
     result = agentchat.evaluate(hexacopter)
     result.flies, result.p_flies = False, 0.499
-    assert "? doubtful (49% chance)" in printed(design_card(result), 80).splitlines()[0]
+    result.reasons.append("It is doubtful.")
+    heading, first, second, *_ = printed(design_card(result), 80).splitlines()
+    assert "? doubtful (49% chance)" in heading and "✗ It is doubtful." in first and "✗" not in second
 
 
 def test_a_card_is_in_the_reader_s_units(run):

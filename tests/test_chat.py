@@ -150,6 +150,20 @@ def test_a_pasted_design_gets_a_verdict_and_agents_estimate(shared, ask):
     assert turn["results"][0]["agent_estimate"]["hover_time_s"] > 0
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Sure! Here is the JSON you asked for:", "Hope this helps."),
+        ("Here is my design {v2}, from the lab:", "Let me know what you think {thanks}"),
+        ("design_tree.json:", ""),
+    ],
+)
+def test_words_that_only_name_a_paste_change_nothing(before, after, hexacopter, ask, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    [turn] = ask(f"{before}\n```json\n{json.dumps(hexacopter, indent=2)}\n```\n{after}")
+    assert (turn["tool"], turn["results"][0]["design"], turn["saved"]) == ("evaluate_design", hexacopter, [])
+
+
 def test_a_masked_battery_comes_back_complete(hexacopter, ask):
     masked = replaced(hexacopter, [(("fuselageWithComponents", "battery"), "<mask>")])
     [turn] = ask(json.dumps(masked))

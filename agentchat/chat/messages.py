@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from agentchat.calls import Call
 from agentchat.chat import slash
+from agentchat.chat.captions import is_caption, without_captions
 from agentchat.chat.conversation import Conversation
 from agentchat.chat.tree_paths import STAND_IN, TreePathWord, find_tree_paths, read_trees, without_paths
 from agentchat.chat.turn import Turn
@@ -45,7 +46,7 @@ class MessageReader:
         self, turn: Turn, has_design: bool, asked: dict[str, Any] | None, progress: Progress
     ) -> Contents:
         """Also notes the reading in the turn."""
-        trees, words = cut_trees(turn.message)
+        pasted, words = cut_trees(turn.message)
         if len(words) > MOST_CHARS_WITH_PATHS:
             raise AgentchatError(
                 f"That message has {len(words):,} characters besides any tree; "
@@ -53,9 +54,11 @@ class MessageReader:
             )
         question = Question.from_json(asked) if asked else None
         sources = self._paths_to_read(words, find_tree_paths(words), progress)
-        trees += read_trees(sources)
+        trees = pasted + read_trees([path for path in sources if not (pasted and is_caption(path, words))])
         words = _without(words, sources)
         reading = self._read_words(words, has_design or bool(trees), question, progress)
+        if pasted and not slash.is_command(words):
+            reading = without_captions(reading, words, designs=None if has_design else len(trees))
 
         turn.calls, turn.ignored, turn.is_answer = reading.calls, reading.ignored, reading.is_answer
         if reading.question:

@@ -60,7 +60,7 @@ def read_trees(paths: list[TreePathWord]) -> list[Tree]:
 def without_paths(message: str, stand_ins: Mapping[TreePathWord, str]) -> str:
     for path in sorted(stand_ins, reverse=True):
         message = message[: path.start] + stand_ins[path] + message[path.end :]
-    return "" if stand_ins and message.strip() == STAND_IN else message
+    return "" if stand_ins and message.strip().strip("#*:?!. ") == STAND_IN else message
 
 
 def expanded(path: str) -> str:

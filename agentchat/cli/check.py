@@ -43,7 +43,7 @@ def check(as_json: bool, **build: Any) -> None:
     with common.progress_bar() as progress:
         progress(common.LOADING, None)
         result = checking.check(**build)
-    common.warn_if_unused(build["fit"], REAL)
+    common.warn_if_unused(build, REAL)
     if as_json:
         common.print_json(result.to_json())
     else:

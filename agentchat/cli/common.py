@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -155,11 +155,13 @@ def engine_for(engine: str | None, model: Path | None) -> str:
     return engine or ("agent" if model else "flight")
 
 
-def warn_if_unused(fit: Path | None, world: str) -> None:
-    from agentchat.worlds import world_named
+def warn_if_unused(options: Mapping[str, Any], world: str) -> None:
+    """Of `--model` and `--fit`."""
+    from agentchat.api.models import designer
 
-    if fit and world_named(world, fit).folder != fit:
-        complain(f"{fit} was not used: it is not a fit of the {world} world, which this design is in")
+    if options.get("model") or options.get("fit"):
+        for sentence in designer(options.get("model"), options.get("fit")).unused_models(world):
+            complain(sentence)
 
 
 def exit_if_unmet(results: "list[Result]") -> None:

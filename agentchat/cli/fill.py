@@ -41,5 +41,6 @@ def fill(paths: tuple[str, ...], world: str | None, as_json: bool, **options: An
             common.report_bad_input(str(error), as_json and (entry.in_batch or len(paths) > 1))
             status = common.EXIT_BAD_INPUT
             continue
+        common.warn_if_unused(options, result.world)
         common.print_result(result, as_json, options["fit"])
     sys.exit(status)

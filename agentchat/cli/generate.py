@@ -33,7 +33,7 @@ def generate(count: int, raw: bool, as_json: bool, **options: Any) -> None:
     request = request_in(options)
     with common.progress_bar() as progress:
         results = designing.generate(**request, **models_in(options), count=count, raw=raw, progress=progress)
-    common.warn_if_unused(options["fit"], results[0].world)
+    common.warn_if_unused(options, results[0].world)
     for result in results:
         common.print_result(result, as_json, options["fit"], Request.from_arguments(request))
     if not raw:

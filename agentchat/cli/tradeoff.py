@@ -32,7 +32,7 @@ def tradeoff(first: str, second: str, as_json: bool, **options: Any) -> None:
         results = designing.tradeoff(
             first, second, **request_in(options), **models_in(options), progress=progress
         )
-    common.warn_if_unused(options["fit"], results[0].world)
+    common.warn_if_unused(options, results[0].world)
     if as_json:
         for result in results:
             common.print_json(result.to_json())

@@ -50,6 +50,15 @@ class Designer:
             self._agent = Agent.load(self.model)
         return self._agent
 
+    def unused_models(self, name: str) -> list[str]:
+        """A sentence for each of the user's own models that can do nothing in that world."""
+        world, sentences = world_named(name, self.fit), []
+        if self.fit and world.folder != self.fit:
+            sentences.append(f"{self.fit} was not used: it is not a fit of the {name} world.")
+        if self.model and not self.agent().knows(world):
+            sentences.append(f"{self.model} was not used: it was not trained on the {name} world.")
+        return sentences
+
     def generate(
         self,
         request: Request,

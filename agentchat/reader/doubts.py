@@ -59,7 +59,7 @@ _STEPS = {
     "undo": ("undo the last change", "back"),
     "save": ("save a file", "export"),
 }
-_LACKING = {
+LACKING = {
     "edit": "Which part or dimension should I change, and to what?",
     "sweep": "What should I vary: payload, battery, propeller, motor, speed, altitude, wind or temperature?",
     "tradeoff": "Which two figures should I trade against each other?",
@@ -83,7 +83,7 @@ def question_about(message: str, steps: list[Step], plan: Plan) -> Question | No
             f"What should {wish} be? I could not read that from “{_text(message, mark)}”.", message
         )
     if plan.lacking:
-        return Question(_LACKING[plan.lacking[0].kind], message)
+        return Question(LACKING[plan.lacking[0].kind], message)
     for text, readings in _alternatives(message, steps, plan):
         plans = {words: make_plan(message, reading) for words, reading in readings}
         first, second = plans.values() if len(plans) == 2 else (plan, plan)

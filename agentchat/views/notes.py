@@ -45,9 +45,8 @@ class Phrases:
 
 
 def alerts(result: Result) -> list[Row]:
-    rows: list[Row] = []
-    if not result.flies:
-        rows += [(Text("✗", styles.BAD), plain(reason, styles.BAD)) for reason in result.reasons]
+    against, _ = _reasons(result)
+    rows: list[Row] = [(Text("✗", styles.BAD), plain(reason, styles.BAD)) for reason in against]
     faults = [f"Not sound: {listed(result.faults)}."] if result.flies and result.faults else []
     rows += [(Text("!", styles.CAUTION), plain(words, styles.CAUTION)) for words in faults + result.warnings]
     return rows
@@ -57,8 +56,9 @@ def small_print(result: Result, request: "Request | None", real: Result | None) 
     rows: list[Row] = []
     if phrases := other_figures(result, request):
         rows.append((_label("also"), Phrases(phrases)))
-    if result.flies and result.reasons:
-        rows.append((_label("flight"), plain(" ".join(result.reasons))))
+    _, how_it_flies = _reasons(result)
+    if how_it_flies:
+        rows.append((_label("flight"), plain(" ".join(how_it_flies))))
     if real:
         rows.append((_label("real air"), plain(real_air_line(real))))
     if others := [sentence for sentence in result.assumed if not ABOUT_A_PART.match(sentence)]:
@@ -88,6 +88,15 @@ def parts(result: Result) -> list[Row]:
     if phrases := result.conditions.describe():
         rows.append((_label("with"), Phrases(phrases)))
     return rows
+
+
+def _reasons(result: Result) -> tuple[list[str], list[str]]:
+    """Those against flying, and the rest. A doubtful design's last one gives the doubt."""
+    if result.flies:
+        return [], result.reasons
+    if result.verdict == "doubtful":
+        return result.reasons[-1:], result.reasons[:-1]
+    return result.reasons, []
 
 
 def _label(words: str) -> Text:

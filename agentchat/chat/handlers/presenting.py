@@ -36,6 +36,8 @@ def show_proposal(
     context.say(
         *context.designer.explain(request, result, context.random, context.progress, may_redesign, is_brief)
     )
+    for sentence in context.designer.unused_models(result.world):
+        context.say_once(sentence)
     if result.unmet or (may_redesign and result.faults):
         context.step.fell_short = True
 

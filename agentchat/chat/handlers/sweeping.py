@@ -69,7 +69,8 @@ def _show_conditions(context: Context, design: Design, over: str, trials: list["
         context.say(f"By {phrasing.ESTIMATE}, design {design.number} flies at no {over} tried.")
         return
     first, last = (
-        f"{show(name, values.values[i])} at {written(settings[i], unit)}" for i in (flying[0], flying[-1])
+        f"{show(name, values.values[index])} at {written(settings[index], unit, exact=True)}"
+        for index in (flying[0], flying[-1])
     )
     context.say(
         f"By {phrasing.ESTIMATE}, design {design.number}'s {FIGURES[name].label} goes from {first} to {last}."
