@@ -19,6 +19,7 @@ from agentchat.agent.model import Agent
 from agentchat.agent.training import finetune
 from agentchat.agent.training.learner import CompactLearner
 from agentchat.agent.training.recipes import PAPER_RECIPE
+from agentchat.agent.training.run_folder import Job
 from agentchat.agent.training.trainer import Trainer
 from agentchat.design.conditions import STANDARD
 from agentchat.design.figures import FLIGHT_FIGURES
@@ -109,9 +110,18 @@ def test_a_short_run_keeps_what_its_base_knew(small, hexacopter, run, tmp_path):
     assert after.scores == pytest.approx(before.scores, rel=0.01)
 
 
+def test_a_model_with_a_judge_also_learns_from_its_own_checked_drafts(monkeypatch):
+    monkeypatch.setattr("agentchat.designer.training_set.CHUNK", 5)
+    monkeypatch.setattr("agentchat.designer.training_set.AGENT_MIX", {"real": ()})
+    samples, _ = agent_samples(Job(base=str(storage.SHIPPED), world="real"), 5, no_progress)
+    verdicts = [(sample.is_exemplary, world_named("real").fly(sample.design).faults) for sample in samples]
+    assert any(is_exemplary for is_exemplary, _ in verdicts)
+    assert not any(is_exemplary and faults for is_exemplary, faults in verdicts)
+
+
 def test_a_batch_has_the_papers_mix(labelled_file):
     known = Agent.load().vocabulary
-    samples, _ = agent_samples(labelled_file, None, None, 0, 0, no_progress)
+    samples, _ = agent_samples(Job(data=str(labelled_file)), 0, no_progress)
     lessons = [tasks.lesson_of(sample, known) for sample in itertools.islice(samples, 200)]
     batch = tasks.Curriculum(lessons, known, PAPER_RECIPE.mixes).batch(3000, Random(0))
     verdicts = [

@@ -55,7 +55,7 @@ def best_drafts(
     count: int,
     progress: Progress,
 ) -> list[Tree]:
-    """Those that seem sound and nearest to the wishes, in the order in which they were written."""
+    """Those that seem sound and nearest to the wishes, the best first."""
     texts = [json.dumps(tree) for tree in drafts]
     costs: dict[str, float] = {}
     for batch in batches(dict(zip(texts, drafts, strict=True)).items(), BATCH_DRAFTS):
@@ -67,7 +67,7 @@ def best_drafts(
     for text in texts:
         with_repeats.append(costs[text])
         costs[text] += REPEAT_COST
-    return [drafts[index] for index in sorted(np.argsort(with_repeats)[:count])]
+    return [drafts[index] for index in np.argsort(with_repeats)[:count]]
 
 
 def _cost(tree: Tree, guess: Guess, wishes: Mapping[str, float]) -> float:

@@ -166,7 +166,7 @@ class Agent:
             items += vocabulary.tree_items(writing.masked, writing.catalogue)
         numbers = measures.prompt_numbers(world.name, known, wishes)
         prompt = self._prompt(Example(FILL if writing.masked else GENERATE, items, [], numbers))
-        if not (self._judge and is_sound):
+        if not (self._judge and is_sound and drafts > 1):
             return self._write(prompt, writing, count, seed, progress)
         trees = self._write(prompt, writing, count * drafts, seed, progress)
         return best_drafts(self._judge, world, trees, wishes, known, count, progress)

@@ -34,7 +34,7 @@ class Sample(NamedTuple):
     is_sound: bool
     conditions: dict[str, Any]  # those that differ from the defaults
     measures: list[float]  # `sums.design_numbers`
-    is_exemplary: bool  # sound, and not by chance: tuned, or the user's own
+    is_exemplary: bool  # sound, and not by chance: tuned, written to order, or the user's own
 
 
 class Example(NamedTuple):

@@ -59,6 +59,6 @@ def finetune(out: Path, resume: bool, overwrite: bool, checkpoint_every: int | N
         run = Run(out, common.tell, progress)
 
         def make_samples(job: Job, count: int) -> Any:
-            return agent_samples(job.data, job.val, job.world, count, job.seed or 0, run.progress)
+            return agent_samples(job, count, run.progress)
 
         run.train(job, make_samples, resume, overwrite, checkpoint_every)

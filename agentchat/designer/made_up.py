@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
+from agentchat.agent.model import Agent
 from agentchat.agent.values import new_scale, part_kind
 from agentchat.design.conditions import STANDARD, Conditions, with_conditions
 from agentchat.design.fuselage import LAYOUTS, fitted_body
@@ -13,7 +14,7 @@ from agentchat.design.sampling import sample_value
 from agentchat.design.tree import TreePath, counts, replaced, slots, value_at
 from agentchat.designer import shaping
 from agentchat.designer.choices import by_likeness
-from agentchat.designer.examples import tuned_designs
+from agentchat.designer.examples import HOVER_RANGE_S, tuned_designs
 from agentchat.flight.world import Flight, World
 from agentchat.parts.records import Battery
 from agentchat.worlds.workshop import workshop_for
@@ -21,6 +22,9 @@ from agentchat.worlds.workshop import workshop_for
 FRAMES_A_CALL = 4  # about; each takes a while to set up
 NEIGHBOURS = 3  # tried for each tuned design, at a quarter of its cost
 NEAR_BATTERIES = 12
+ROTOR_COUNTS = (4, 5, 6, 7, 8, 4, 5, 6, 7, 8, 9, 10, 12)
+DRAFTS_A_REQUEST = 25
+OWN_CONDITIONS_CHANCE, TYPICAL_KG = 0.35, 3.0
 GRAFT_CHANCE = 0.7  # without new frames, a model learns the given ones by heart
 MOST_GRAFTED = 16  # rotors or wings
 
@@ -46,6 +50,23 @@ def _neighbour(flight: Flight, random: Random) -> Flight:
     payload_kg = round(flight.conditions.payload_kg * math.exp(random.uniform(-0.5, 0.3)), 3)
     conditions = flight.conditions.updated({"payload_kg": payload_kg})
     return world.fly(with_conditions(tree, conditions), conditions)
+
+
+def own_flights(agent: Agent, world: World, random: Random, count: int) -> list[Flight]:
+    """AGENT's own drafts. Those that fail are the near misses that its judge has to learn."""
+    flights: list[Flight] = []
+    while len(flights) < count:
+        low, high = HOVER_RANGE_S[world.name]
+        wishes = {
+            "propellers": random.choice(ROTOR_COUNTS),
+            "hover_time_s": low * (high / low) ** random.random(),
+        }
+        conditions = (
+            random_conditions(TYPICAL_KG, random) if random.random() < OWN_CONDITIONS_CHANCE else STANDARD
+        )
+        drafts = agent.generate(world, wishes, conditions, DRAFTS_A_REQUEST, random.getrandbits(32), drafts=1)
+        flights += [world.fly(tree, conditions) for tree in drafts]
+    return flights
 
 
 def _with_arms_rounded_up(tree: Tree) -> Tree:

@@ -6,8 +6,11 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from agentchat.agent import storage
+from agentchat.agent.model import Agent
 from agentchat.agent.sums import design_numbers
 from agentchat.agent.tasks import Sample
+from agentchat.agent.training.run_folder import Job
 from agentchat.agent.values import ESTIMATED_FIELDS, WISH_FIELDS
 from agentchat.dataset.splits import train_and_val
 from agentchat.design.figures import FIGURES
@@ -15,7 +18,7 @@ from agentchat.design.grammar import AIRCRAFTVERSE, COAXIAL_ARM, REAL, WORLD_NAM
 from agentchat.design.sampling import sample_tree
 from agentchat.design.sources import Labelled, labelled
 from agentchat.design.tree import leaves
-from agentchat.designer.made_up import random_conditions, tuned_flights, varied
+from agentchat.designer.made_up import own_flights, random_conditions, tuned_flights, varied
 from agentchat.flight.world import Flight
 from agentchat.machine import in_parallel
 from agentchat.progress import Progress
@@ -23,7 +26,7 @@ from agentchat.worlds import world_named, world_of
 
 CHUNK = 250
 # What each chunk in turn holds: designs tuned to be sound, variations on designs, or random ones.
-AGENT_MIX = {
+AGENT_MIX: dict[str, tuple[str, ...]] = {
     AIRCRAFTVERSE: ("tuned", "random", "varied", "varied", "varied", "varied"),
     REAL: ("tuned", "varied", "tuned", "tuned"),
 }
@@ -39,31 +42,41 @@ class _Chunk(NamedTuple):
     kind: str
     like: list[Tree] = []  # to vary
     conditions_chance: float = 0.0
+    model: Path | None = None  # whose own drafts to fly
 
 
-def agent_samples(
-    data: str | None, val: str | None, world: str | None, count: int, seed: int, progress: Progress
-) -> tuple[Iterator[Sample], Iterator[Sample]]:
+def agent_samples(job: Job, count: int, progress: Progress) -> tuple[Iterator[Sample], Iterator[Sample]]:
     """Samples to train on, with about `count` new ones among them, and samples to validate with."""
-    worlds = [world] if world else WORLD_NAMES
-    mix = {name: AGENT_MIX[name] for name in worlds}
-    return _samples(data, val, mix, CONDITIONS_CHANCE, count, seed, progress)
+    mix, base = (
+        {name: AGENT_MIX[name] for name in ([job.world] if job.world else WORLD_NAMES)},
+        Path(str(job.base)),
+    )
+    if count and storage.is_model(base):
+        with storage.reading(base) as info:
+            # Only a model with a judge writes well and quickly enough to learn from its own drafts.
+            mix |= {
+                name: (*mix[name], "own")
+                for name in info.schooling.worlds
+                if name in mix and info.reads_numbers
+            }
+    return _samples(job.data, job.val, mix, count, job.seed or 0, progress, CONDITIONS_CHANCE, base)
 
 
 def screener_samples(
     data: Path | None, val: Path | None, count: int, seed: int, progress: Progress
 ) -> tuple[Iterator[Sample], Iterator[Sample]]:
-    return _samples(data, val, SCREENER_MIX, 0.0, count, seed, progress)
+    return _samples(data, val, SCREENER_MIX, count, seed, progress)
 
 
 def _samples(
     data: str | Path | None,
     val: str | Path | None,
     mix: Mapping[str, Sequence[str]],
-    conditions_chance: float,
     count: int,
     seed: int,
     progress: Progress,
+    conditions_chance: float = 0.0,
+    model: Path | None = None,
 ) -> tuple[Iterator[Sample], Iterator[Sample]]:
     progress("Reading the labelled designs", None)
     if data:
@@ -81,7 +94,7 @@ def _samples(
     ]
     for first, (world, kind) in zip(range(0, count, CHUNK), itertools.cycle(turns)):
         trees = random.choices(like[world], k=CHUNK) if like[world] and kind == "varied" else []
-        chunks.append(_Chunk(f"{seed} {first}", world, kind, trees, conditions_chance))
+        chunks.append(_Chunk(f"{seed} {first}", world, kind, trees, conditions_chance, model))
     for world in mix:
         if count and not any(world_name(record.design) == world for record in held):
             kind = "varied" if world == REAL else "random"
@@ -104,7 +117,10 @@ def _made(chunks: Sequence[_Chunk], progress: Progress) -> Iterator[Sample]:
 def _make_chunk(chunk: _Chunk) -> list[Sample]:
     random, world = Random(chunk.seed), world_named(chunk.world)
     if chunk.kind == "tuned":
-        return [sample_of(flight, is_tuned=True) for flight in tuned_flights(world, random, CHUNK)]
+        return [sample_of(flight, is_intended=True) for flight in tuned_flights(world, random, CHUNK)]
+    if chunk.kind == "own":
+        flights = own_flights(Agent.load(chunk.model), world, random, CHUNK)
+        return [sample_of(flight, is_intended=True) for flight in flights]
     if chunk.like:
         like = chunk.like
     elif chunk.world == REAL:  # its grammar has no sampler, since nearly every draw of parts would be absurd
@@ -120,14 +136,14 @@ def _make_chunk(chunk: _Chunk) -> list[Sample]:
     return samples
 
 
-def sample_of(flight: Flight, is_tuned: bool = False) -> Sample:
+def sample_of(flight: Flight, is_intended: bool = False) -> Sample:
     is_sound = _is_sound(flight)
     # Only sound designs are written to order, so only they need the figures that are merely wished for.
     names = [name for name in (WISH_FIELDS if is_sound else ESTIMATED_FIELDS) if name in FIGURES]
     figures = {name: flight.figure(name) for name in names}
     if any(value == COAXIAL_ARM for _, value in leaves(flight.tree["hub"])):
         figures["coaxial"] = 1
-    return _sample(flight, figures, is_sound, is_exemplary=is_sound and is_tuned)
+    return _sample(flight, figures, is_sound, is_exemplary=is_sound and is_intended)
 
 
 def _from_labelled(record: Labelled) -> Sample:
