@@ -168,6 +168,10 @@ def test_designs_that_once_gained_from_a_load_or_thin_air(name, steps, fault):
     assert_never_improves([evaluate(fault(name), **conditions) for conditions in steps])
 
 
+def test_thin_air_does_not_let_a_grounded_design_travel(fault):
+    assert evaluate(fault("thin_air"), payload_kg=3, altitude_m=4000).scores["max_distance_m"] == 0
+
+
 def test_a_scaled_hover_matches_a_fresh_trim(hexacopter):
     for conditions in ({"payload_kg": 1}, {"altitude_m": 3000}, {"payload_kg": 0.5, "temperature_c": 45}):
         flight = fly(hexacopter, **conditions)
@@ -179,6 +183,7 @@ def test_a_scaled_hover_matches_a_fresh_trim(hexacopter):
 def test_a_poor_chance_is_doubtful_and_is_stated(fault):
     result = evaluate(fault("large"), payload_kg=12)
     assert (result.flies, result.verdict) == (False, "doubtful") and result.scores["hover_time_s"] > 0
+    assert result.faults[0] == "it is unlikely to fly"
     assert result.p_flies < 0.1 and f"only {result.p_flies:.0%}" in result.reasons[-1]
 
 

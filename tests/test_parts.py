@@ -69,7 +69,8 @@ def test_every_stated_number_is_honoured(kind, words, values):
     ("kind", "words", "complaint"),
     [
         ("motor", "???", "No known motor"),
-        ("motor", "banana", "Nearest"),
+        ("motor", "Antigravty", "Nearest: T-Motor Antigravity"),
+        ("battery", "zzz", r'"zzz"\.$'),
         ("motor", "2216 0KV", "not possible"),
         ("motor", "920KV 1000KV", "two values"),
         ("propeller", "500 inch", "not possible"),

@@ -216,7 +216,9 @@ class Request:
         if self.keeps_frame:
             phrases.append("the same frame")
         for kind, (first, *others) in self.parts.items():
-            phrases.append(f"{kind} {first.label}" + (f" or {len(others)} like it" if others else ""))
+            phrases.append(
+                f"{kind} {first.label}" + (f" (one of {len(others) + 1} that fit)" if others else "")
+            )
         phrases += [f"no {words} {kind}" for kind, listed in self.exclude.items() for words in listed]
         words = {1: "higher", -1: "lower"} if self.is_step else {1: "highest", -1: "lowest"}
         goals = [f"{words[sign]} {FIGURES[figure].label}" for figure, sign in self.goals.items()]

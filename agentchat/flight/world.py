@@ -133,12 +133,18 @@ class Flight(ABC):
 
     @lazy
     def flies(self) -> bool:
-        return self.p_flies >= LEAST_P_FLIES and all(self.figure(name) > 0 for name in FLIGHT_FIGURES)
+        return self.p_flies >= LEAST_P_FLIES and self._has_figures
+
+    @property
+    def _has_figures(self) -> bool:
+        return all(self.figure(name) > 0 for name in FLIGHT_FIGURES)
 
     @lazy
     def faults(self) -> list[str]:
         """Why the design is not sound, in words. Empty if it is."""
-        found = [] if self.flies else ["it does not fly"]
+        found = []
+        if not self.flies:
+            found.append("it is unlikely to fly" if self._has_figures else "it does not fly")
         if count := sum(not collision.own_mounting for collision in self.assembly.collisions):
             found.append("it has 1 interference" if count == 1 else f"it has {count} interferences")
         return found + [limit.fault for limit in self.limits.values() if limit.load > 1]

@@ -14,6 +14,7 @@ from agentchat.parts.matching import SIZES, distance, most_typical_first, with_n
 from agentchat.parts.notation import SUPERLATIVES, describe
 from agentchat.parts.records import PART_KINDS
 
+LEAST_LIKENESS = 50  # of 100, for a name to be offered as near
 Words = str | Mapping[str, Any]  # what a user calls a part, or its columns
 
 
@@ -108,5 +109,7 @@ def _nearest(catalogue: Catalogue, kinds: Sequence[str], words: str) -> str:
             parts = sorted(catalogue.of(kind).values(), key=lambda part: distance(part, said))
             return f" Nearest: {', '.join(part.label for part in parts[:3])}."
     names = [getattr(part, "label", part.name) for kind in kinds for part in catalogue.of(kind).values()]
-    matches = process.extract(words, names, scorer=fuzz.WRatio, processor=spelling, limit=3)
-    return f" Nearest: {', '.join(match[0] for match in matches)}."
+    matches = process.extract(
+        words, names, scorer=fuzz.WRatio, processor=spelling, limit=3, score_cutoff=LEAST_LIKENESS
+    )
+    return f" Nearest: {', '.join(match[0] for match in matches)}." if matches else ""

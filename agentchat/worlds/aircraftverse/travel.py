@@ -3,12 +3,22 @@
 import math
 from typing import TYPE_CHECKING
 
+from agentchat.design.conditions import SEA_LEVEL_DENSITY
 from agentchat.flight.lazy import lazy
 from agentchat.worlds.aircraftverse.correction import LEAST, NOTHING, Estimate
-from agentchat.worlds.aircraftverse.envelope import are_steady
+from agentchat.worlds.aircraftverse.envelope import Envelope, are_steady
 
 if TYPE_CHECKING:
     from agentchat.worlds.aircraftverse.evaluation import SimulatorFlight
+
+
+def _moves(flight: "SimulatorFlight") -> bool:
+    """Whether a design that cannot hover still trims at some speed. Thin air is never what lets it."""
+    if not flight.envelope.speeds.count_steady:
+        return False
+    if flight.conditions.density >= SEA_LEVEL_DENSITY:
+        return True
+    return Envelope(flight.assembly, flight.world.folder).speeds.count_steady > 0
 
 
 class Travel:
@@ -20,7 +30,7 @@ class Travel:
         correction, speeds = flight.baseline.correction, flight.envelope.speeds
         self.airspeed = self.calm_range = NOTHING
         self._calm_speeds = speeds
-        if correction.moves and (flight.envelope is flight.baseline or flight.hovers or speeds.count_steady):
+        if correction.moves and (flight.envelope is flight.baseline or flight.hovers or _moves(flight)):
             self.airspeed = correction.estimate("max_speed_mps", speeds.top)
             self.calm_range = correction.estimate("max_distance_m", speeds.farthest_m).times(
                 flight.charge_share
