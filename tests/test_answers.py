@@ -111,6 +111,12 @@ def test_lookup_knows_the_worlds_parts_and_the_users_own(run, ask, write):
     assert "KV 777" in own["reply"] and "No known part" in missing["error"] and "KV 580" in named["reply"]
 
 
+def test_bench_warns_of_too_many_volts_as_the_command_does(run, ask):
+    command = run("bench", "--motor", "2216 920KV", "--propeller", "1045", "--voltage", 44.4)
+    [turn] = ask("/bench motor=2216 920KV propeller=1045 voltage=44.4")
+    assert "rated for 4S" in turn["reply"] and "rated for 4S" in command.out
+
+
 def test_bench_gives_the_commands_table(run, ask):
     [turn] = ask("/bench motor=2216 920KV propeller=1045 voltage=14.8")
     rows = run("bench", "--motor", "2216 920KV", "--propeller", "1045", "--voltage", 14.8, "--json").lines

@@ -19,7 +19,7 @@ def upgraded(turn: Stored, earlier: dict[int, Stored]) -> Stored:
     if "steps" in turn:
         return turn
     origin = ORIGINS.get(turn["call"]["tool"], PASTED) if turn["call"] else PASTED
-    added = [_design(design) | {"origin": origin} for design in turn["added"]]
+    added: list[Stored] = [_design(design) | {"origin": origin} for design in turn["added"]]
     earlier |= {design["number"]: design for design in added}
     calls = [turn["call"]] if turn["call"] else []
     step = {key: turn[key] for key in ("understood", "reply", "tables", "plots", "moves", "fell_short")} | {

@@ -49,10 +49,8 @@ class Store:
             (count,) = db.execute("SELECT count(*) FROM turns WHERE conversation = ?", (key,)).fetchone()
             if key is None or count != first:
                 title = _storable(" ".join(turns[0].message[: 10 * TITLE_CHARS].split())[:TITLE_CHARS])
-                key, first = (
-                    db.execute("INSERT INTO conversations VALUES (NULL, ?, 0)", (title,)).lastrowid,
-                    0,
-                )
+                key = db.execute("INSERT INTO conversations VALUES (NULL, ?, 0)", (title,)).lastrowid
+                first = 0
             rows = [
                 (
                     key,

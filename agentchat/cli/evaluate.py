@@ -10,15 +10,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from agentchat.cli import common
-from agentchat.design.figures import FIGURES, show
 from agentchat.errors import AgentchatError
 
 if TYPE_CHECKING:
     from agentchat.api.evaluating import Evaluator
     from agentchat.design.sources import Entry
     from agentchat.flight.result import Result
-
-LISTED_FIGURES = ("hover_time_s", "max_distance_m", "max_speed_mps", "mass_kg")
 
 
 class Line(NamedTuple):
@@ -123,16 +120,18 @@ def _is_input_idle() -> bool:
 
 
 def _summary(result: "Result") -> str:
-    figures = ", ".join(f"{FIGURES[name].label} {show(name, result.scores[name])}" for name in LISTED_FIGURES)
+    from agentchat.chat import phrasing
+    from agentchat.exports.summary import chance
+
+    figures = phrasing.figures(result.scores)
     if result.flies and result.faults:
         summary = f"flies by estimate, but is not sound ({'; '.join(result.faults)}): {figures}"
     elif result.flies:
         summary = f"flies, by estimate: {figures}"
     elif result.verdict == "doubtful":
-        summary = f"doubtful, with a {result.p_flies:.0%} chance that it flies. If it does: {figures}"
+        summary = f"doubtful: its chance of flying is {chance(result)}. If it does: {figures}"
     else:
         summary = " ".join(["does not fly.", *result.reasons[:1]])
-    count = len(result.warnings)
-    if count:
-        summary += " (1 warning)" if count == 1 else f" ({count} warnings)"
+    if result.warnings:
+        summary += f" ({phrasing.plural(len(result.warnings), 'warning')})"
     return summary

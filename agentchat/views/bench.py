@@ -2,15 +2,11 @@
 
 from rich.console import Group, RenderableType
 
+from agentchat.chat.handlers.benching import bench_cautions
 from agentchat.chat.turn import Table
-from agentchat.parts.estimates import assumptions
 from agentchat.views.text import plain
 from agentchat.views.turn import table_view
 from agentchat.worlds.real.bench import Bench
-
-FULL_CELL_V = 4.35
-# They do not bear on a thrust table.
-UNUSED_COLUMNS = {"price_usd", "mass_kg", "max_cells"}
 
 
 def bench_view(bench: Bench, voltage_v: float) -> RenderableType:
@@ -34,11 +30,7 @@ def bench_view(bench: Bench, voltage_v: float) -> RenderableType:
     ]
     if any(row.over_limit for row in rows):
         notes.append(f"! The motor carries more than its {motor.max_current_a:g} A.")
-    if voltage_v > FULL_CELL_V * motor.max_cells:
-        rated = "Such a motor is usually" if "max_cells" in motor.assumed else "The motor is"
-        notes.append(f"{rated} rated for {motor.max_cells}S at most, which is less than {voltage_v:g} V.")
-    for part in (motor, propeller):
-        notes += assumptions(part._replace(assumed=tuple(c for c in part.assumed if c not in UNUSED_COLUMNS)))
+    notes += bench_cautions(bench, voltage_v)
     title = f"{motor.label} with {propeller.label} at {voltage_v:g} V"
     table = Table(title, ["throttle", "thrust g", "current A", "power W", "rpm", "g/W"], cells)
     return Group(table_view(table), *map(plain, notes))

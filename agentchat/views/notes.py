@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from agentchat.chat.assumptions import ABOUT_A_PART
+from agentchat.chat.changes import parts_list
 from agentchat.chat.understood import listed
 from agentchat.design.grammar import HUB, PUSHER_FIELDS
 from agentchat.design.tree import parts_used
@@ -72,8 +73,8 @@ def parts(result: Result) -> list[Row]:
     rows: list[Row] = []
     catalogue = world_of(tree).catalogue_for(tree)
     for kind in PART_KINDS:
-        used = {catalogue.of(kind)[name]: count for name, count in parts_used(tree, kind).items()}
-        words = plain(", ".join(f"{count} × {part.label}" for part, count in used.items()) or "none")
+        used = [catalogue.of(kind)[name] for name in parts_used(tree, kind)]
+        words = plain(parts_list(tree, kind))
         if len(used) == 1 and result.assumed:
             [part] = used
             remark = (

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from agentchat.chat.handlers import (
+    benching,
     comparing,
     designing,
     evaluating,
@@ -24,7 +25,7 @@ Handler = Callable[[Context, dict[str, Any]], None]
 
 # These have a slash command, but no schema in tools/.
 SLASH_ONLY: dict[str, Handler] = {
-    "bench": lookup.bench,
+    "bench": benching.bench,
     "world": settings.choose_world,
     "units": settings.choose_units,
     "tree": history.show_tree,

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from agentchat.chat.conversation import Conversation
+from agentchat.chat.phrasing import HEADLINE_FIGURES
 from agentchat.chat.turn import Design, Step, Turn
 from agentchat.design.grammar import Tree
 from agentchat.design.tree import changed_paths
@@ -16,8 +17,6 @@ from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result
 from agentchat.flight.world import Flight, World
 from agentchat.progress import Progress
-
-GUESSED_FIGURES = ("hover_time_s", "max_distance_m", "max_speed_mps", "mass_kg")
 
 
 class FileToWrite(NamedTuple):
@@ -110,7 +109,7 @@ class Context:
         if not agent.knows(world, result.conditions):
             return {}
         (guess,) = agent.evaluate(world, [result.design], result.conditions)
-        return {name: guess.scores[name] for name in GUESSED_FIGURES}
+        return {name: guess.scores[name] for name in HEADLINE_FIGURES}
 
     def say_once(self, sentence: str) -> None:
         """Unless an earlier step of this turn has said it."""

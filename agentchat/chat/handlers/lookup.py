@@ -1,13 +1,10 @@
-"""Facts about parts: what is known of them, and what one rotor does on a thrust stand."""
+"""What is known of a part, or of those that match a description."""
 
 from typing import Any
 
 from agentchat.chat.handlers.context import Context
-from agentchat.chat.tables import Amount, Cell, table
 from agentchat.chat.turn import Table
-from agentchat.design.conditions import STANDARD
 from agentchat.design.units import written
-from agentchat.parts.estimates import assumptions
 from agentchat.parts.lookup import search
 from agentchat.parts.records import MM_PER_INCH, PART_KINDS
 
@@ -88,38 +85,3 @@ def _facts(kind: str, part: Any) -> dict[str, str]:
                 "drag (CD0)": f"{part.cd0:g}",
             }
     return {"mass": written(part.mass_kg, "kg"), **facts, "rough price": written(part.price_usd, "$")}
-
-
-def bench(context: Context, arguments: dict[str, Any]) -> None:
-    from agentchat.worlds.real.bench import run_bench
-
-    words, voltage_v, air = arguments["parts"], arguments["voltage_v"], STANDARD.updated(arguments)
-    motor, propeller, points = run_bench(
-        words["motor"], words["propeller"], voltage_v, air, context.designer.fit
-    )
-    rows: list[list[Cell]] = [
-        [
-            Amount(point.throttle, "%"),
-            Amount(point.thrust_g / 1000, "kg"),
-            Amount(point.current_a, "A"),
-            Amount(point.power_w, "W"),
-            Amount(point.rpm, "rpm"),
-            Amount(point.grams_per_w, "g/W"),
-        ]
-        for point in points
-    ]
-    title = f"{motor.label} with {propeller.label} on {voltage_v:g} V"
-    context.step.tables.append(
-        table(title, ["throttle", "thrust", "current", "power", "rpm", "efficiency"], rows)
-    )
-    full = points[-1]
-    thrust, low, high = (
-        written(g / 1000, "kg") for g in (full.thrust_g, full.thrust_low_g, full.thrust_high_g)
-    )
-    context.say(
-        f"By the flight model's estimate, not a test, full throttle gives {thrust} of thrust "
-        f"(80% interval {low} to {high}) on {written(full.current_a, 'A')}."
-    )
-    if over := [point for point in points if point.over_limit]:
-        context.say(f"From {over[0].throttle:.0%} throttle the motor is over its rated current.")
-    context.say(" ".join([*assumptions(motor), *assumptions(propeller)]))

@@ -13,6 +13,7 @@ from agentchat.errors import AgentchatError
 CONTENTS = {"json": "tree", "stl": "mesh", "csv": "parts list", "html": "report", "table": "table"}
 SUFFIXES = {"json": ".json", "stl": ".stl", "csv": ".csv", "html": ".html", "table": ".csv"}
 FORMAT_OF_SUFFIX = {".json": "json", ".stl": "stl", ".csv": "csv", ".html": "html", ".htm": "html"}
+TRUE_SUFFIX = re.compile(r"\.(\d?[a-z]+|[a-z]\d[a-z])")  # "quad_v1.2" has none, but "quad.3mf" does
 
 
 def save_design(context: Context, arguments: dict[str, Any]) -> None:
@@ -92,9 +93,7 @@ def _with_format(path: Path, named: str | None) -> tuple[Path, str]:
                 "Which do you mean?"
             )
         return path, named or implied
-    if not re.fullmatch(
-        r"\.(\d?[a-z]+|[a-z]\d[a-z])", suffix
-    ):  # "quad_v1.2" has no suffix, but "quad.3mf" does
+    if not TRUE_SUFFIX.fullmatch(suffix):
         return path.with_name(path.name + SUFFIXES[named or "json"]), named or "json"
     if not named:
         raise AgentchatError(f"I can't write {suffix} files. I can write .json, .stl, .csv and .html.")

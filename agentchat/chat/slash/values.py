@@ -4,10 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from agentchat.chat.slash.names import (
-    Arguments,
-    choices_in,
-)
+from agentchat.chat.slash.names import Arguments, choices_in
 from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURE_NAMES, FIGURES
 from agentchat.reader.quantities import parse_quantity
