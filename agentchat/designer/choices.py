@@ -36,7 +36,7 @@ def parts_of(tree: Tree, kind: str) -> tuple[Part, ...]:
 
 
 def names_matching(catalogue: Catalogue, kind: str, phrases: Iterable[str]) -> set[str]:
-    """ "KDE or T-Motor" matches the parts of both."""
+    """A phrase such as "KDE or T-Motor" matches the parts of both."""
     pieces = [piece for words in phrases for piece in re.split(r",\s|\s(?:n?or|and)\s", words)]
     return {part.name for piece in pieces for part in find_parts(catalogue, kind, piece)}
 

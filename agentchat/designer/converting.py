@@ -16,7 +16,9 @@ def converted(tree: Tree, world: World, conditions: Conditions) -> Tree:
     like them. It is not tuned, so it may not be sound."""
     if world_name(tree) == world.name:
         return tree
-    source, workshop, had = world_of(tree).with_parts(carried_parts(tree)), workshop_for(world), counts(tree)
+    source = world_of(tree).with_parts(carried_parts(tree))
+    workshop = workshop_for(world)
+    had = counts(tree)
 
     def distance(figures: dict[str, float]) -> tuple[bool, float]:
         return bool(figures["wings"]) != bool(had["wings"]), abs(figures["propellers"] - had["propellers"])

@@ -114,7 +114,7 @@ def _new_value(old: float, arguments: Mapping[str, Any]) -> Any:
 
 
 def _arms(tree: Tree) -> list[Slot]:
-    """But not the masts that stand on them."""
+    """The arms, without the masts that stand on them."""
     return [arm for arm in shaping.arms(tree) if TOP.key not in arm.path]
 
 

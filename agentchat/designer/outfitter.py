@@ -108,7 +108,7 @@ class Outfitter:
             place = next((i for i, part in enumerate(parts) if part.name == design.main_parts.get(kind)), -1)
             same[kind] = self.estimate.chosen(kind) == place
         motor, propeller, battery = same.values()
-        return motor & propeller | battery & (motor | propeller)
+        return (motor & propeller) | (battery & (motor | propeller))
 
     def build(self, index: int) -> Tree:
         """The frame with that entry's parts, its arms long enough for them and for the size asked."""

@@ -76,10 +76,8 @@ def _given_up(request: Request, result: Result) -> list[str]:
             f"I found no sound {request.layout} design for the rest of the request, so this is not one."
         )
     if result.payload_kg < request.payload_kg:
-        asked, most = (
-            show("mass_kg", request.payload_kg, exact=True),
-            show("mass_kg", result.scores["max_payload_kg"]),
-        )
+        asked = show("mass_kg", request.payload_kg, exact=True)
+        most = show("mass_kg", result.scores["max_payload_kg"])
         notes.append(
             f"The payload stands in the way: I found nothing sound{on_frame} that carries {asked}. "
             f"This is the strongest, shown unloaded; it lifts {most} with nothing to spare."
@@ -135,7 +133,7 @@ def _cause(
     obstacles = _obstacles(request, missed)
     for words, rest, figure, condition in obstacles[:MOST_OBSTACLES_TRIED]:
         if other := solved(rest):
-            if condition and (value := _most_borne(request, rest, condition, solved)):
+            if condition and (value := _hardest_condition(request, rest, condition, solved)):
                 easier = describe_condition(condition, value)
                 return f"The {words} stands in the way: with {easier}, the rest can be had."
             price = f", with {FIGURES[figure].label} {show(figure, other.figure(figure))}" if figure else ""
@@ -166,7 +164,7 @@ def _ruled_out(workshop: Workshop, request: Request, missed: list[str]) -> str:
     return ""
 
 
-def _most_borne(
+def _hardest_condition(
     request: Request, rest: Request, name: str, solved: Callable[[Request], object]
 ) -> float | None:
     """About the hardest value of a condition, short of the one asked, at which all can be met."""

@@ -76,7 +76,7 @@ class _Study:
             yield part, Candidate(self.workshop, changed, self.request.conditions)
 
     def is_sound(self, candidate: Candidate) -> bool:
-        """And has the thrust of a proposal, or at least as much as the present design."""
+        """It has no fault, and the thrust of a proposal or at least of the present design."""
         least = min(self.workshop.least_thrust_to_weight, self.present.figure("thrust_to_weight"))
         return not candidate.flight.faults and candidate.figure("thrust_to_weight") >= least
 
@@ -129,11 +129,9 @@ def _constraint(study: _Study, figure: str) -> str:
     if figure in BY_ENERGY:
         assembly = present.flight.assembly
         packs = assembly.battery_count if study.workshop.packs_add_up else 1
-        energy_wh, power_w, when = (
-            packs * assembly.battery.energy_wh,
-            present.figure("hover_power_w"),
-            "in hover",
-        )
+        energy_wh = packs * assembly.battery.energy_wh
+        power_w = present.figure("hover_power_w")
+        when = "in hover"
         if figure != "hover_time_s":
             power_w = max(present.flight.speed_table(), key=lambda point: point.distance_m).power_w
             when = "at its best speed"

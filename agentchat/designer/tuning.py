@@ -105,7 +105,8 @@ class Tuner:
         whole = self.outfitter.estimate
         is_near = np.ones(len(whole), bool)
         if len(whole) > 2 * SAMPLE:
-            sample = whole.subset(np.arange(0, len(whole), len(whole) // SAMPLE | 1))
+            odd_stride = (len(whole) // SAMPLE) | 1
+            sample = whole.subset(np.arange(0, len(whole), odd_stride))
             best = _least(self._wide_costs(sample, factors), BEST_OF_SAMPLE)
             for name in whole.CHEAP:
                 values, of_best = getattr(whole, name), getattr(sample, name)[best]
@@ -134,7 +135,7 @@ class Tuner:
         self._traits = np.log(np.stack(short.traits, axis=1).astype(float) + 10 * OFFSET)
 
     def _figures(self, estimate: Estimate) -> dict[str, np.ndarray]:
-        """And the loads."""
+        """Those that the ranking looks at, and the loads."""
         figures = {name: getattr(estimate, name) for name in self._names}
         for name, least_mm in self.outfitter.least_sizes_mm.items():
             figures[name] = np.maximum(figures[name], least_mm)

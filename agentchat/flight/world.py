@@ -124,10 +124,8 @@ class Flight(ABC):
         back = self.unloaded if self.conditions.returns_empty else self
         radii_m = []
         for wind_mps in {0.0, self.conditions.wind_mps, -self.conditions.wind_mps}:
-            out_m, home_m = (
-                self.one_way_m(wind_mps),
-                max(self.one_way_m(-wind_mps), back.one_way_m(-wind_mps)),
-            )
+            out_m = self.one_way_m(wind_mps)
+            home_m = max(self.one_way_m(-wind_mps), back.one_way_m(-wind_mps))
             radii_m.append(out_m * home_m / (out_m + home_m) if out_m and home_m else 0.0)
         return min(radii_m)
 

@@ -32,7 +32,7 @@ def aircraftverse_parts() -> list[Part]:
 
 def as_sold(part: Part) -> Any:
     """One of AircraftVerse's parts with its slips put right. Any other part stays as it is."""
-    if part.source != "named" or part.label == shop_name(part.name) and part.name not in RIGHT_NUMBERS:
+    if part.source != "named" or (part.label == shop_name(part.name) and part.name not in RIGHT_NUMBERS):
         return part
     return part._replace(name=RIGHT_NAMES.get(part.name, part.name), **RIGHT_NUMBERS.get(part.name, {}))
 

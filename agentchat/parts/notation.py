@@ -89,9 +89,9 @@ def _read_motor(said: Description) -> None:
         said.state("stator", size[1] + ("10" if size[2] == "1" else "15"))
     if "stator" in said.columns and "kv_rpm_per_v" not in said.columns:
         said.take_column("kv_rpm_per_v", r"(?<![\w.])(\d{2,5})(?![\w.])")
-    stator = SHORT_CANS.get(said.columns.get("stator", ""))
-    if stator and (names_outside or said.columns.get("kv_rpm_per_v", 0) >= SHORT_CAN_KV):
-        said.columns["stator"] = stator
+    inside = SHORT_CANS.get(said.columns.get("stator", ""))
+    if inside and (names_outside or said.columns.get("kv_rpm_per_v", 0) >= SHORT_CAN_KV):
+        said.columns["stator"] = inside
 
 
 def _read_propeller(said: Description) -> None:

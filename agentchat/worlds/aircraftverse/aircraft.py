@@ -169,7 +169,8 @@ class Aircraft:
         areas_m2, centre_mm = constants.body_drag(self.drag_sums)
         body = EFFECTOR.pack(kind=BODY, density=self.density, drag_area_m2=areas_m2, position_mm=centre_mm)
         wings = [_wing_row(wing, self.density, constants) for wing in self.assembly.wings]
-        effectors, trims = EFFECTOR.join([body, self._rotor_rows, *wings]), TRIM.join([_UNTRIMMED_SPEEDS])
+        effectors = EFFECTOR.join([body, self._rotor_rows, *wings])
+        trims = TRIM.join([_UNTRIMMED_SPEEDS])
         weigh(effectors, self.assembly.masses)
         trim_each(effectors, self.curves, trims)
         return trims

@@ -80,7 +80,8 @@ class Baseline(Envelope):
     def _lift_share(self, density: float) -> float:
         """Its heaviest mass in other air, over that at sea level."""
         effectors = self._heaviest[1].effectors
-        at_sea_level, here = spare_thrust(effectors, SEA_LEVEL_DENSITY), spare_thrust(effectors, density)
+        at_sea_level = spare_thrust(effectors, SEA_LEVEL_DENSITY)
+        here = spare_thrust(effectors, density)
         return here / at_sea_level if at_sea_level < FLAT_OUT else min(here, 1.0)
 
     def most_lift_n(self, density: float) -> float:

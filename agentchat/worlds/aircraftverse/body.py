@@ -12,11 +12,9 @@ from agentchat.worlds.aircraftverse.core import SHAVED_MM, core
 
 
 def assemble(tree: Tree, catalogue: Catalogue, payload_kg: float = 0.0) -> Assembly:
-    placement, battery, layout = (
-        Placement(),
-        catalogue.batteries[battery_name(tree)],
-        tree[BODY.key]["fuselage"],
-    )
+    placement = Placement()
+    battery = catalogue.batteries[battery_name(tree)]
+    layout = tree[BODY.key]["fuselage"]
     segments = Segments(tree[HUB.key], KIT, catalogue, placement)
     placement.add(core(battery, tuple(layout.items())), ORIGIN, FORWARD, DOWN, segments.main_hub)
     placement.cargo_piece = len(placement.rows) - 1

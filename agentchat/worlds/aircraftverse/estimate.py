@@ -64,15 +64,11 @@ class SimulatorEstimate(Estimate):
     @cached_property
     def _speed_up(self) -> np.ndarray:
         """The rpm at full throttle, over that in hover."""
-        idle_a, ohm, back_v = (
-            self._of("motor", "idle_current_a"),
-            self._of("motor", "resistance_ohm"),
-            self.picks["back_v"],
-        )
-        drop_v, spare_v = (
-            (self.picks["current_a"] - idle_a) * ohm,
-            self._of("battery", "voltage_v") - idle_a * ohm,
-        )
+        idle_a = self._of("motor", "idle_current_a")
+        ohm = self._of("motor", "resistance_ohm")
+        back_v = self.picks["back_v"]
+        drop_v = (self.picks["current_a"] - idle_a) * ohm
+        spare_v = self._of("battery", "voltage_v") - idle_a * ohm
         return (np.sqrt(back_v**2 + 4 * drop_v * spare_v) - back_v) / (2 * drop_v)
 
     @cached_property

@@ -215,8 +215,6 @@ class SimulatorFlight(Flight):
 
     def result(self) -> Result:
         result = super().result()
-        result.parts, result.masses = (
-            inventory.main_parts(self.assembly),
-            inventory.item_masses_kg(self.assembly),
-        )
+        result.parts = inventory.main_parts(self.assembly)
+        result.masses = inventory.item_masses_kg(self.assembly)
         return result

@@ -131,7 +131,8 @@ def _hub(name: str, arms: list[tuple[Child, Arm]]) -> Hub:
         for child, arm in arms
         for azimuth, _ in child.sockets
     ]
-    propellers, wings = sum(arm.propellers for _, arm in placed), sum(arm.wings for _, arm in placed)
+    propellers = sum(arm.propellers for _, arm in placed)
+    wings = sum(arm.wings for _, arm in placed)
     forwards = [forward for forward, arm in placed if arm.propellers]
     if not forwards or min(forwards) > -0.1 or max(forwards) < 0.1:
         return Hub(propellers, wings, math.inf, hub)

@@ -43,11 +43,9 @@ class Travel:
         times_s = {0: self._hover_s} if self._hovers else {}
         if not self.airspeed.best:
             return times_s
-        trims, cruise, farthest_m = (
-            self._envelope.trims,
-            self._calm_speeds.cruise,
-            self._calm_speeds.farthest_m,
-        )
+        trims = self._envelope.trims
+        cruise = self._calm_speeds.cruise
+        farthest_m = self._calm_speeds.farthest_m
         physical_s = [self._envelope.aircraft.flight_time_s(amps) for amps in trims["current_a"].tolist()]
         at_cruise = self.calm_range.best / farthest_m
         at_hover = self._hover_s / physical_s[0] if self._hovers else at_cruise

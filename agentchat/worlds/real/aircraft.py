@@ -101,10 +101,8 @@ class Aircraft:
             share, sharing = PUSHER_SHARE, 1
         else:
             share, sharing = self._paired_share(rotor) / self.fit.airframe_loss, len(self.lifters)
-        drive, source_ohm = (
-            drive_for(rotor.motor, rotor.propeller, self.fit),
-            self.pack.resistance_ohm * sharing,
-        )
+        drive = drive_for(rotor.motor, rotor.propeller, self.fit)
+        source_ohm = self.pack.resistance_ohm * sharing
         row = _rotor_row(drive, self.conditions.density, self.pack.open_circuit_v, source_ohm, share)
         return _mounting.pack(*rotor.position_mm, *rotor.thrust_axis, rotor.spin) + row
 

@@ -68,10 +68,8 @@ def combine(
     if "propeller" in is_named and (not usual or usual[0]):  # the first is the most typical of those named
         usual = []
     places = np.array(usual or range(len(propellers)))
-    lifting, cell_counts = (
-        tuple(propellers[index] for index in places),
-        tuple(map(int, np.unique(pack["cells"]))),
-    )
+    lifting = tuple(propellers[index] for index in places)
+    cell_counts = tuple(map(int, np.unique(pack["cells"])))
     found = pairings(
         fit, motors, lifting, cell_counts, conditions.density, {"motor", "propeller"} <= is_named
     )
@@ -151,7 +149,8 @@ def _on_frame(
     propeller = {name: column[found.propeller] for name, column in _part_columns(propellers).items()}
     numbers, cells = found.numbers, found.cells.astype(np.float32)
     needed_mm = star_reach_mm(airframe.arms, 1.0, airframe.spacing) * propeller["diameter_mm"]
-    reach_mm, body_kg = np.maximum(needed_mm, airframe.least_reach_mm), np.empty(len(cells), np.float32)
+    reach_mm = np.maximum(needed_mm, airframe.least_reach_mm)
+    body_kg = np.empty(len(cells), np.float32)
     sizes = (reach_mm, numbers["sized_thrust_n"], numbers["sized_current_a"], cells)
     _weigh_bodies(airframe.arms, airframe.lifters, np.stack(sizes, 1).astype(float), body_kg)
     if airframe.has_wing:

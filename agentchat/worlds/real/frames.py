@@ -21,7 +21,7 @@ AWKWARDNESS = {
     (3, True): 9,
     (3, False): 20,
 }
-QUADPLANE_AWKWARDNESS = {False: 4, True: 12}
+QUADPLANE_AWKWARDNESS = {1: 4, 2: 12}  # by the rotors on each arm
 UNUSUAL = 2
 
 
@@ -31,19 +31,21 @@ def standard_frames() -> list[Frame]:
     motor, propeller = catalogue.motors[MOTOR], catalogue.propellers[PROPELLER]
     parts, (span_mm, chord_mm) = (motor, propeller, catalogue.batteries[BATTERY]), typical_wing(2.0)
     for is_coaxial in (False, True):
-        an_arm = 2 if is_coaxial else 1
+        rotors_an_arm = 2 if is_coaxial else 1
         for arms in STAR_HUBS:
             tree = star_tree(
                 arms, round(star_reach_mm(arms, propeller.diameter_mm)), *parts, is_coaxial=is_coaxial
             )
-            awkwardness = AWKWARDNESS.get((arms, is_coaxial), an_arm * arms + UNUSUAL)
+            awkwardness = AWKWARDNESS.get((arms, is_coaxial), rotors_an_arm * arms + UNUSUAL)
             frames.append(
-                Frame(_figures(an_arm * arms, pushers=0), awkwardness, tree, _needs(arms, is_coaxial))
+                Frame(_figures(rotors_an_arm * arms, pushers=0), awkwardness, tree, _needs(arms, is_coaxial))
             )
         reach_mm = round(quadplane_reach_mm(chord_mm, propeller.diameter_mm))
         pusher = (motor, catalogue.propellers[PUSHER])
         tree = quadplane_tree(reach_mm, *parts, span_mm, chord_mm, *pusher, is_coaxial=is_coaxial)
-        frames.append(Frame(_figures(4 * an_arm, pushers=1), QUADPLANE_AWKWARDNESS[is_coaxial], tree))
+        frames.append(
+            Frame(_figures(4 * rotors_an_arm, pushers=1), QUADPLANE_AWKWARDNESS[rotors_an_arm], tree)
+        )
     return frames
 
 

@@ -65,10 +65,8 @@ def quadplane_reach_mm(chord_mm: float, diameter_mm: float, spacing: float = USU
 def assemble_quadplane(tree: Tree, catalogue: Catalogue, fit: Fit, payload_kg: float) -> QuadplaneAssembly:
     hub, arm = tree[HUB.key], tree[HUB.key]["mainSegment"]
     (motor, propeller), (battery, count) = rotor_of(arm, catalogue), batteries_of(tree, catalogue)
-    pusher, lifters = (
-        rotor_of(hub["pusher"], catalogue),
-        [(motor, propeller)] * 4 * NODES[arm["node_type"]].propellers,
-    )
+    pusher = rotor_of(hub["pusher"], catalogue)
+    lifters = [(motor, propeller)] * 4 * NODES[arm["node_type"]].propellers
     outfit = outfit_for(lifters, battery, count, arm["armLength"], fit, pusher)
     frame = _airframe(hub, propeller, battery, count, outfit)
 

@@ -63,7 +63,8 @@ def _why_no_hover(flight: "RealFlight") -> str:
 def _how_it_cruises(flight: "RealFlight") -> str:
     if (cruise := flight.cruise) is None:
         return "It makes no headway."
-    speed, power = written(float(cruise["speed_mps"]), "m/s"), written(float(cruise["power_w"]), "W")
+    speed = written(float(cruise["speed_mps"]), "m/s")
+    power = written(float(cruise["power_w"]), "W")
     if flight.is_on_wing:
         stall = written(flight.aircraft.stall_mps, "m/s")
         return f"On its wing it goes farthest at {speed} on {power}. Its stall speed is {stall}."

@@ -39,7 +39,8 @@ def _power_limits(flight: "RealFlight") -> dict[str, Limit]:
     aircraft, battery, cruise = flight.aircraft, flight.assembly.battery, flight.cruise
     current_a, motor_load, tip_mps, w_per_kg = flight.hover_current_a, flight.hover_motor_load, 0.0, 0.0
     if cruise is not None:
-        current_a, motor_load = max(current_a, cruise["current_a"]), max(motor_load, cruise["motor_load"])
+        current_a = max(current_a, cruise["current_a"])
+        motor_load = max(motor_load, cruise["motor_load"])
     if flight.hovers:
         rotors = aircraft.hover_rotors
         tip_mps = math.pi * float((rotors["rps"] * rotors["diameter_m"]).max())
