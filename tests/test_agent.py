@@ -62,14 +62,14 @@ def test_raw_samples_differ_are_sound_and_follow_the_request(world, asked):
     ]
     assert len({json.dumps(result.design) for _, _, result in cases}) >= 38
     assert sum(result.scores["propellers"] == count for count, _, result in cases) >= 38
-    assert sum(not result.faults for _, _, result in cases) >= 32
-    assert statistics.median(abs(r.scores["hover_time_s"] / seconds - 1) for _, seconds, r in cases) <= 0.08
+    assert sum(not result.faults for _, _, result in cases) >= 35
+    assert statistics.median(abs(r.scores["hover_time_s"] / seconds - 1) for _, seconds, r in cases) <= 0.06
 
 
 def test_its_estimates_agree_with_the_simulators_labels(agent, shared):
     records = list(labelled([shared / "aircraftverse/val.jsonl.gz"]))[::2]
     scores = accuracy(agent.evaluate(SIMULATOR, [record.design for record in records]), records)
-    for name, r2 in zip(FLIGHT_FIGURES, (0.88, 0.6, 0.88), strict=True):
+    for name, r2 in zip(FLIGHT_FIGURES, (0.9, 0.65, 0.9), strict=True):
         assert scores[name]["harmonic_mean"] >= 0.91 and scores[name]["r2"] >= r2
 
 
@@ -146,7 +146,7 @@ def test_numpys_logits_equal_transformers(folder):
         if network.reads_numbers:
             perceptron = Perceptron(NUMBER_TOKENS * model.config.d_model)
             perceptron.load_state_dict(load_file(folder / storage.NUMBERS_FILE))
-            inputs = torch.cat([perceptron(torch.from_numpy(prompt.numbers)).view(NUMBER_TOKENS, -1), inputs])
+            inputs = torch.cat([perceptron(torch.from_numpy(prompt.numbers)[None]).view(NUMBER_TOKENS, -1), inputs])
         theirs = model(inputs_embeds=inputs[None], decoder_input_ids=torch.from_numpy(tokens)[None]).logits[0]
         np.testing.assert_allclose(logits, theirs, atol=2e-3)
 

@@ -153,10 +153,11 @@ class Vocabulary:
     def stand_ins(self, kind: str, parts: Iterable[Part]) -> dict[str, str]:
         """Known name -> the one of `parts` that it stands for: itself if it is there, or else the nearest."""
         parts = list(parts)
+        names = {part.name: part.name for part in parts if part.name in self.parts[kind]}
         unseen = [part for part in parts if part.name not in self.parts[kind]]
-        unseen.sort(key=lambda part: -self._nearest(kind, part)[1])
-        names = {self.stand_in(kind, part): part.name for part in unseen}
-        return names | {part.name: part.name for part in parts if part.name in self.parts[kind]}
+        for part in sorted(unseen, key=lambda part: self._nearest(kind, part)[1]):
+            names.setdefault(self.stand_in(kind, part), part.name)
+        return names
 
     def _part_logs(self, kind: str) -> np.ndarray:
         """[known part, attribute]"""

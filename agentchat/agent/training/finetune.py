@@ -20,7 +20,7 @@ from agentchat.agent.training.learner import new_learner
 from agentchat.agent.training.recipes import COMPACT, Recipe, recipe_for, suited_to_no_judge
 from agentchat.agent.training.run_folder import Job, RunFolder
 from agentchat.agent.training.trainer import Trainer
-from agentchat.design.conditions import STANDARD
+from agentchat.design.conditions import STANDARD, with_conditions
 from agentchat.design.figures import FLIGHT_FIGURES
 from agentchat.design.grammar import WORLD_NAMES, world_name
 from agentchat.design.sources import Labelled
@@ -150,10 +150,11 @@ class Run:
         held, scores = [sample for sample, _ in self._fitting("val", codec, trainer.recipe)], {}
         for world in map(world_named, info.schooling.worlds):
             samples = [sample for sample in held if world_name(sample.design) == world.name]
+            cases = [(sample, STANDARD.updated(sample.conditions)) for sample in samples]
             records = [
-                Labelled(sample.design, sample.figures, {})
-                for sample in samples
-                if agent.knows(world, STANDARD.updated(sample.conditions))
+                Labelled(with_conditions(sample.design, conditions), sample.figures, {})
+                for sample, conditions in cases
+                if agent.knows(world, conditions)
             ][: MOST_VALIDATED[kind]]
             if records:
                 scores[world.name] = accuracy(
