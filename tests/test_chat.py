@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from agentchat.calls import Call
 from agentchat.design.tree import changed_paths, replaced
+from agentchat.reader import Reading, Router
 
 BUILD = "/check propellers=4 motor=2216 920KV propeller=1045 battery=4S 5000mAh mass=1.6kg wheelbase=500"
 
@@ -137,7 +139,7 @@ def test_pounds_come_back_as_pounds_and_json_stays_si(ask):
 def test_the_tree_is_printed_only_when_asked(run, tree_file):
     plain, *asked = (
         run("ask", "--design", tree_file, *more).out
-        for more in (["/evaluate"], ["--tree", "/evaluate"], ["/tree"])
+        for more in (["/evaluate"], ["--tree", "/evaluate"], ["/tree"], ["show me the JSON"])
     )
     assert "node_type" not in plain and all("node_type" in out for out in asked)
 
@@ -151,16 +153,18 @@ def test_a_pasted_design_gets_a_verdict_and_agents_estimate(shared, ask):
 
 
 @pytest.mark.parametrize(
-    ("before", "after"),
+    ("caption", "misreading"),
     [
-        ("Sure! Here is the JSON you asked for:", "Hope this helps."),
-        ("Here is my design {v2}, from the lab:", "Let me know what you think {thanks}"),
-        ("design_tree.json:", ""),
+        ("Here is the JSON you asked for:", Call("save_design", {"format": "json"})),
+        ("Here is my design 14:", Call("select_design", {"design": 14})),
+        ("Will design 14 fly?", Call("evaluate_design", {"design": 14})),
+        ("design_tree.json:", Call("refine_design")),
     ],
 )
-def test_words_that_only_name_a_paste_change_nothing(before, after, hexacopter, ask, tmp_path, monkeypatch):
+def test_a_paste_s_caption_asks_for_nothing(caption, misreading, hexacopter, ask, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    [turn] = ask(f"{before}\n```json\n{json.dumps(hexacopter, indent=2)}\n```\n{after}")
+    monkeypatch.setattr(Router, "read", lambda *_: Reading([misreading]))
+    [turn] = ask(f"{caption}\n```json\n{json.dumps(hexacopter, indent=2)}\n```")
     assert (turn["tool"], turn["results"][0]["design"], turn["saved"]) == ("evaluate_design", hexacopter, [])
 
 

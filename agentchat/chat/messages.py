@@ -9,7 +9,14 @@ from agentchat.calls import Call
 from agentchat.chat import slash
 from agentchat.chat.captions import is_caption, without_captions
 from agentchat.chat.conversation import Conversation
-from agentchat.chat.tree_paths import STAND_IN, TreePathWord, find_tree_paths, read_trees, without_paths
+from agentchat.chat.tree_paths import (
+    SAVING,
+    STAND_IN,
+    TreePathWord,
+    find_tree_paths,
+    read_trees,
+    without_paths,
+)
 from agentchat.chat.turn import Turn
 from agentchat.design.grammar import Tree
 from agentchat.design.reading import cut_trees
@@ -22,6 +29,8 @@ from agentchat.reader import MAX_MESSAGE_CHARS, Question, Reading, Router
 AMOUNT = r"(?:\d|\b(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|half)\s)[\s-]*"
 IMPERIAL = re.compile(rf"{AMOUNT}(?:lbs?|pounds?|oz|ounces?|ft|feet|foot|mph|mi|miles?)\b|\d\s*°F", re.I)
 METRIC = re.compile(rf"{AMOUNT}(?:kgs?|kilo\w*|kms?|kph|kmph|m/s|met(?:er|re)s?)\b|\d\s*°C", re.I)
+SHOWING = r"(?<!not )(?<!n't )\b(?:show|print|display|see|view)"
+ASKS_FOR_TREE = re.compile(rf"{SHOWING}(?: (?:me|the|its|full|raw|design))* (?:json|tree)\b", re.I)
 MOST_CHARS_WITH_PATHS = 4 * MAX_MESSAGE_CHARS  # the router counts what is left without them
 NO_CHANGE = "All right. I have changed nothing."
 
@@ -70,6 +79,8 @@ class MessageReader:
         elif reading.wants_nothing:
             turn.add_note(NO_CHANGE)
             return Contents(trees, [])
+        elif turn.calls and ASKS_FOR_TREE.search(words) and not pasted and not slash.is_command(words):
+            return Contents(trees, _ending_with_the_tree(turn, words))
         return Contents(trees, turn.calls)
 
     def _paths_to_read(self, words: str, paths: list[TreePathWord], progress: Progress) -> list[TreePathWord]:
@@ -114,6 +125,17 @@ def units_for(message: str, conversation: Conversation) -> str:
     if is_imperial == is_metric:
         return conversation.units
     return "imperial" if is_imperial else "metric"
+
+
+def _ending_with_the_tree(turn: Turn, words: str) -> list[Call]:
+    """No tool prints a tree, so that wish is read as showing the design, or as saving it with no name."""
+    *earlier, last = turn.calls
+    design = {name: value for name, value in last.arguments.items() if name == "design"}
+    if last.tool == "save_design" and "path" not in last.arguments and not SAVING.search(words):
+        turn.calls = [*earlier, Call("evaluate_design", design)]
+    if turn.calls[-1] == Call("evaluate_design", design):
+        return [*earlier, Call("tree", design)]
+    return [*turn.calls, Call("tree")]
 
 
 def _without(words: str, read: Sequence[TreePathWord], gone: Sequence[TreePathWord] = ()) -> str:
