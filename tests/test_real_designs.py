@@ -189,6 +189,12 @@ def test_a_short_hover_comes_from_a_small_battery_and_not_from_waste():
     assert 1000 * scores["mass_kg"] / scores["hover_power_w"] > 4
 
 
+def test_a_data_sheet_that_is_too_good_wins_no_search():
+    require = {"mass_kg": {"max": 0.25}, "hover_time_s": {"min": 1500}}
+    assert "MT1306" not in names(generate(require))[0]
+    assert "MT1306" in names(generate(require, parts={"motor": "MT1306"}))[0]
+
+
 def test_words_can_name_or_exclude_a_part_that_only_the_design_carries():
     build = agentchat.check(4, motor="Acme 2814 777KV", propeller="12x4.5", battery="4S 5000mAh")
     assert names(refine(build, parts={"motor": "Acme"}, payload_kg=0.5))[0] == "Acme 2814 777KV"

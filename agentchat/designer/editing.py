@@ -173,8 +173,8 @@ def _usable(world: World, tree: Tree, parts: list[Part]) -> list[Part]:
     workshop, cells = workshop_for(world), world.catalogue.batteries[battery_name(tree)].cells
 
     def is_usable(part: Part) -> bool:
-        if isinstance(part, Motor):
-            return part.max_cells >= cells
+        if isinstance(part, Motor) and part.max_cells < cells:
+            return False
         return workshop.suits(PART_FIELDS[part.kind], part)
 
     return [part for part in parts if is_usable(part)] or parts

@@ -71,6 +71,8 @@ class Outfitter:
                 options[kind] = self.request.allowed(self.catalogue, kind)
             else:
                 options[kind] = (self.catalogue.of(kind)[self.parts[kind]],)
+        if "motor" not in self.request.parts:
+            options["motor"] = tuple(filter(self._is_usual, options["motor"])) or options["motor"]
         if "fuselage" in self.tree[BODY.key] and not self.freedom.covers((BODY.key, "fuselage")):
             options["battery"] = self._that_fit(options["battery"], lambda battery: battery.name)
         if not self.arms:
@@ -78,6 +80,9 @@ class Outfitter:
                 options["propeller"], lambda propeller: propeller.diameter_mm
             )
         return options
+
+    def _is_usual(self, motor: Part) -> bool:
+        return motor.name == self.parts["motor"] or self.workshop.suits(PART_FIELDS["motor"], motor)
 
     def _that_fit(self, parts: tuple[Part, ...], size: Callable[[Any], object]) -> tuple[Part, ...]:
         def collisions(part: Part) -> int:

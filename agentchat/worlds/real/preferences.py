@@ -9,7 +9,8 @@ import numpy as np
 
 from agentchat.design.conditions import SEA_LEVEL_DENSITY
 from agentchat.flight.forces import GRAVITY_MPS2
-from agentchat.parts.records import Battery, Propeller
+from agentchat.parts.records import Battery, Motor, Propeller
+from agentchat.parts.scaling import Stator
 from agentchat.worlds.real.reasons import FULL_CURRENT_SLACK
 
 # The share of each of the flight model's limits that a proposal may use.
@@ -60,6 +61,12 @@ def suits_pusher(propeller: Propeller) -> bool:
     return (
         is_coarse and propeller.source != "named" and (propeller.blades == 2 or propeller.diameter_mm < 150)
     )
+
+
+def is_believable(motor: Motor) -> bool:
+    """A search would always pick a motor whose data sheet gives under half the resistance of its size."""
+    typical_ohm = Stator.from_code(motor.stator).resistance_ohm(motor.kv_rpm_per_v)
+    return motor.source != "named" or motor.resistance_ohm > typical_ohm / 2
 
 
 def suits_pack(battery: Battery) -> bool:

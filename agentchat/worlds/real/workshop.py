@@ -39,6 +39,7 @@ from agentchat.worlds.workshop import Estimate, Frame, Job, Workshop
 CLOSEST_SPACING = 1.05  # between neighbouring motors, in diameters, as on tight frames on sale
 LEAST_PUSHER_SHARE = 0.35  # static thrust over weight
 NOT_FLAT = 0.3  # the oddness of one of AircraftVerse's frames
+TOO_GOOD = 0.5
 SEVERAL_KINDS = 0.2  # of rotor
 
 
@@ -145,6 +146,8 @@ class RealWorkshop(Workshop):
             own_parts=sum(part.source == "own" for part in (motor, propeller, assembly.battery)),
         )
         cost = float(preferences.oddness(build)) + (0.0 if least_mm else NOT_FLAT)
+        if not preferences.is_believable(motor):
+            cost += TOO_GOOD
         return cost + SEVERAL_KINDS * (sum(not fitting.is_pusher for fitting in fittings) - 1)
 
     def with_batteries(self, tree: Tree, count: int) -> Tree:
@@ -155,7 +158,7 @@ class RealWorkshop(Workshop):
     def suits(self, place: Field, part: Part) -> bool:
         if isinstance(part, Propeller):
             return preferences.suits_lift(part) if place is PROPELLER_TYPE else preferences.suits_pusher(part)
-        return not isinstance(part, Battery) or preferences.suits_pack(part)
+        return preferences.suits_pack(part) if isinstance(part, Battery) else preferences.is_believable(part)
 
     def least_arm_mm(self, tree: Tree) -> float | None:
         hub = tree[HUB.key]
