@@ -29,6 +29,7 @@ def question(labelled):
     ("labelled", "arguments"),
     [
         ("<generate> a [600 g|payload] camera and [two|each] [0,2 kg|payload] lamps", [{"payload_kg": 1.0}]),
+        ("<evaluate> in a [force 5|wind]", [{"wind_mps": 9.3}]),
         ("<generate> sub [250|mass max]", [{"require": {"mass_kg": {"max": 0.25}}}]),
         ("<generate> [20m|time min] hover", [{"require": {"hover_time_s": {"min": 1200}}}]),
         ("<generate> a [dodecacoptr|rotors]", [{"require": {"propellers": {"target": 12}}}]),

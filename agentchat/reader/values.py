@@ -16,6 +16,7 @@ _LOOKALIKES = {
 }
 _QUOTED = re.compile(r"""(?<!\w)["'`“\u2018]([^"'`“”\n]+)["'`”\u2019](?!\w)""")
 _BELOW_ZERO = re.compile(r"\s*below(?: zero| freezing|(?! *\w))", re.IGNORECASE)
+_BEAUFORT = re.compile(r"\b(?:force|beaufort|bft) ?$", re.IGNORECASE)
 _PART_NOUNS = re.compile(r"\s+(?:motors?|prop(?:eller)?s?|blades|batter(?:y|ies)|packs?)$", re.IGNORECASE)
 
 
@@ -129,6 +130,8 @@ class Values:
             quantity = self._with_earlier_unit(quantity, dimension)
         if dimension == "temperature" and _BELOW_ZERO.match(self.message, quantity.end):
             quantity = replace(quantity, number=-abs(quantity.number))
+        if name == "wind_mps" and _BEAUFORT.search(self.message, 0, quantity.start):
+            return replace(quantity, number=round(0.836 * quantity.number**1.5, 1), dimension="number")
         if quantity.dimension != "number":
             return with_unit_meant(quantity, name)
         return _with_usual_unit(quantity, name)
