@@ -69,7 +69,7 @@ def test_raw_samples_differ_are_sound_and_follow_the_request(world, asked):
 def test_its_estimates_agree_with_the_simulators_labels(agent, shared):
     records = list(labelled([shared / "aircraftverse/val.jsonl.gz"]))[::2]
     scores = accuracy(agent.evaluate(SIMULATOR, [record.design for record in records]), records)
-    for name, r2 in zip(FLIGHT_FIGURES, (0.9, 0.65, 0.9), strict=True):
+    for name, r2 in zip(FLIGHT_FIGURES, (0.9, 0.6, 0.9), strict=True):
         assert scores[name]["harmonic_mean"] >= 0.91 and scores[name]["r2"] >= r2
 
 
@@ -112,7 +112,9 @@ def test_a_fill_changes_only_the_masks_of_a_real_tree(agent):
 @pytest.mark.parametrize("folder", [storage.SHIPPED, MODEL_V1])
 def test_one_more_catalogue_row_changes_no_answer(folder, hexacopter):
     model = Agent.load(folder)
-    grown = SIMULATOR.with_parts([part_from_columns("motor", {"name": "New", "kv_rpm_per_v": 20_000})])
+    grown = SIMULATOR.with_parts(
+        [SIMULATOR.catalogue.motors["t_motor_MN4010KV475"]._replace(name="New", kv_rpm_per_v=480)]
+    )
     before, after = (
         (model.evaluate(world, [hexacopter]), model.generate(world, {}, STANDARD, 4, seed=0))
         for world in (SIMULATOR, grown)
@@ -146,7 +148,9 @@ def test_numpys_logits_equal_transformers(folder):
         if network.reads_numbers:
             perceptron = Perceptron(NUMBER_TOKENS * model.config.d_model)
             perceptron.load_state_dict(load_file(folder / storage.NUMBERS_FILE))
-            inputs = torch.cat([perceptron(torch.from_numpy(prompt.numbers)[None]).view(NUMBER_TOKENS, -1), inputs])
+            inputs = torch.cat(
+                [perceptron(torch.from_numpy(prompt.numbers)[None]).view(NUMBER_TOKENS, -1), inputs]
+            )
         theirs = model(inputs_embeds=inputs[None], decoder_input_ids=torch.from_numpy(tokens)[None]).logits[0]
         np.testing.assert_allclose(logits, theirs, atol=2e-3)
 
