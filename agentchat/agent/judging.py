@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,8 +13,8 @@ from agentchat.agent.network import CompactNetwork
 from agentchat.agent.values import WISH_FIELDS
 from agentchat.design.conditions import Conditions
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES
-from agentchat.design.grammar import Tree
-from agentchat.design.tree import counts
+from agentchat.design.grammar import PART_FIELDS, Tree
+from agentchat.design.tree import counts, leaves
 from agentchat.flight.world import World
 from agentchat.machine import batches
 from agentchat.progress import Progress
@@ -26,7 +27,8 @@ MIDDLES = np.array([measures.middle_of(WISH_FIELDS[key]) for key in JUDGED_FIGUR
 VERDICTS = (*FLIGHT_FIGURES, "motor_out", "sound")  # whether each is above zero
 UNSOUND_COST = 0.4  # beside a miss of a figure, which costs the logarithm of its ratio
 MISCOUNT_COST = 1.0
-REPEAT_COST = 0.5
+SAME_TREE_COST, SAME_PARTS_COST = 0.4, 0.1  # for each better draft that has them
+PART_KEYS = {field.key for field in PART_FIELDS.values()}
 BATCH_DRAFTS = 256
 
 
@@ -63,11 +65,13 @@ def best_drafts(
         numbers = [measures.judging_numbers(world, tree, conditions) for _, tree in batch]
         for (text, tree), guess in zip(batch, guesses(network, numbers), strict=True):
             costs[text] = _cost(tree, guess, wishes)
-    with_repeats = []
-    for text in texts:
-        with_repeats.append(costs[text])
-        costs[text] += REPEAT_COST
-    return [drafts[index] for index in np.argsort(with_repeats)[:count]]
+    waiting = sorted(zip(texts, drafts, strict=True), key=lambda pair: costs[pair[0]])
+    with_repeats, seen = [], Counter[object]()
+    for text, tree in waiting:
+        parts = frozenset(value for path, value in leaves(tree) if path[-1] in PART_KEYS)
+        with_repeats.append(costs[text] + SAME_TREE_COST * seen[text] + SAME_PARTS_COST * seen[parts])
+        seen.update([text, parts])
+    return [waiting[index][1] for index in np.argsort(with_repeats, kind="stable")[:count]]
 
 
 def _cost(tree: Tree, guess: Guess, wishes: Mapping[str, float]) -> float:

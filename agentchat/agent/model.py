@@ -23,7 +23,7 @@ from agentchat.flight.world import LEAST_P_FLIES, World
 from agentchat.progress import Progress, no_progress
 
 TEMPERATURE = 1.0
-LEAST_SHARE = 0.1  # most unsound samples come of one very unlikely choice
+LEAST_SHARE = 0.04  # most unsound samples come of one very unlikely choice
 LEAST_CHANCE_SHOWN = 0.35  # from here to a half, a design is doubtful, and keeps its figures
 TEXT_BEAMS = 10  # the paper's; the compact model's answers are too short to gain from it
 BATCH_TOKENS = 12_000
