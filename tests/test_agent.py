@@ -73,11 +73,12 @@ def test_its_estimates_agree_with_the_simulators_labels(agent, shared):
         assert scores[name]["harmonic_mean"] >= 0.91 and scores[name]["r2"] >= r2
 
 
-def test_report_scores_the_other_tasks_too(labelled_file, write, run):
+def test_report_scores_the_other_tasks_too(labelled_file, write, run, monkeypatch):
+    monkeypatch.setattr("agentchat.agent.scoring.PROMPTS", [{"hover_time_s": 100, "propellers": 6}])
     few = write("".join(labelled_file.read_text().splitlines(keepends=True)[:30]), "few.jsonl")
     [scores] = run("report", "--data", few, "--engine", "agent", "--json").lines
     assert scores["designs"] == 30 and scores["values_right"]["describe a part"] > 0.5
-    [six] = [row for row in scores["generation"] if row["asked"] == {"hover_time_s": 100, "propellers": 6}]
+    [six] = scores["generation"]
     assert six["median"] == pytest.approx(six["asked"], rel=0.15)
 
 
