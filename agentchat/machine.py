@@ -7,8 +7,10 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
@@ -34,6 +36,21 @@ def worker_count() -> int:
 
 def never() -> bool:
     return False
+
+
+@contextmanager
+def one_numpy_thread() -> Iterator[None]:
+    """NumPy's threads wait for each other, so one busy core makes small products many times slower."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _thread_pools() -> Any:
+    import numpy  # noqa: F401 (its pool must exist to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def batches(items: Iterable[Job], size: int, is_idle: Callable[[], bool] = never) -> Iterator[list[Job]]:

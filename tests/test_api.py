@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import agentchat
 from agentchat import AgentchatError
@@ -181,3 +182,14 @@ def test_a_program_for_the_first_release_still_runs():
 def test_every_name_is_there_after_a_bare_import():
     program = "import agentchat as a; [getattr(a, name) for name in a.__all__]; print(a.parts.list())"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
+
+
+def test_numpy_keeps_to_one_thread_while_designing_and_is_then_left_as_it_was():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]}
+
+    seen = []
+    with threadpool_limits(2, user_api="blas"):
+        before = threads()
+        agentchat.generate({"hover_time_s": 600}, seed=0, progress=lambda *_: seen.append(threads()))
+        assert seen and all(counts <= {1} for counts in seen) and threads() == before

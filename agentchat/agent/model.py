@@ -20,6 +20,7 @@ from agentchat.design.grammar import MASK, Tree, world_name
 from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result
 from agentchat.flight.world import LEAST_P_FLIES, World
+from agentchat.machine import one_numpy_thread
 from agentchat.progress import Progress, no_progress
 
 TEMPERATURE = 1.0
@@ -53,6 +54,7 @@ class Agent:
         schooling = self.info.schooling
         return world.name in schooling.worlds and conditions.given().keys() <= {*schooling.conditions}
 
+    @one_numpy_thread()
     def generate(
         self,
         world: World,
@@ -72,6 +74,7 @@ class Agent:
         trees = self._sample(world, writing, wishes, conditions, is_sound, count, drafts, seed, progress)
         return [with_conditions(tree, conditions) for tree in trees]
 
+    @one_numpy_thread()
     def fill(
         self,
         world: World,
@@ -88,6 +91,7 @@ class Agent:
         writing = Writing(self.vocabulary, world, parts or {}, masked=tree)
         return self._sample(world, writing, figures, conditions, True, count, drafts, seed, progress)
 
+    @one_numpy_thread()
     def evaluate(
         self, world: World, trees: Sequence[Tree], conditions: Conditions | None = None
     ) -> list[Result]:
@@ -102,6 +106,7 @@ class Agent:
         )
         return [self._result(world, *case) for case in zip(trees, settings, drafts, guessed, strict=True)]
 
+    @one_numpy_thread()
     def answer(self, examples: Sequence[Example]) -> list[Draft]:
         """The likeliest values for the places in each example's answer, which has to be flat."""
         prompts = [self._prompt(example) for example in examples]

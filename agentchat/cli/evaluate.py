@@ -1,6 +1,5 @@
 import itertools
 import json
-import os
 import select
 import sys
 from functools import partial
@@ -55,7 +54,6 @@ def evaluate(
       agentchat evaluate design_tree.json --world real
       agentchat evaluate designs.jsonl.gz --json > results.jsonl
     """
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers share out the cores, so NumPy must not
     from agentchat.api.evaluating import Evaluator
     from agentchat.design.sources import entries
     from agentchat.machine import batches, in_parallel, never

@@ -43,6 +43,8 @@ class Commands(click.Group):
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> None:
+        # Our matrices are small, and workers share out the cores, so more threads would only wait.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         try:
             super().invoke(ctx)
             sys.stdout.flush()

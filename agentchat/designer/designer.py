@@ -12,6 +12,7 @@ from agentchat.design.tree import counts, masked_paths
 from agentchat.designer.request import Request
 from agentchat.flight.result import Result
 from agentchat.flight.world import World
+from agentchat.machine import one_numpy_thread
 from agentchat.parts.own import own_parts
 from agentchat.progress import Progress, no_progress
 from agentchat.worlds import world_named
@@ -59,6 +60,7 @@ class Designer:
             sentences.append(f"{self.model} was not used: it was not trained on the {name} world.")
         return sentences
 
+    @one_numpy_thread()
     def generate(
         self,
         request: Request,
@@ -75,6 +77,7 @@ class Designer:
         proposals = self.proposals(world, request, random, progress)
         return solving.generate(world, request, proposals, count, random, progress, unlike)
 
+    @one_numpy_thread()
     def refine(
         self, tree: Tree, request: Request, random: Random, progress: Progress = no_progress
     ) -> Result:
@@ -88,6 +91,7 @@ class Designer:
         result = solving.refine(world, request, tree, proposals, random, progress)
         return replace(result, design=result.design | {k: v for k, v in tree.items() if isinstance(v, str)})
 
+    @one_numpy_thread()
     def fill(
         self,
         tree: Tree,
@@ -107,6 +111,7 @@ class Designer:
         proposals = self.proposals(world, request, random, progress, masked=tree)
         return solving.fill(world, request, tree, proposals, random, progress, unlike)
 
+    @one_numpy_thread()
     def tradeoff(
         self, request: Request, between: Sequence[str], random: Random, progress: Progress = no_progress
     ) -> list[Result]:
@@ -118,6 +123,7 @@ class Designer:
             world, request, between, self.proposals(world, request, random, progress), random, progress
         )
 
+    @one_numpy_thread()
     def explain(
         self,
         request: Request,
