@@ -1,7 +1,7 @@
 """One rotor's accuracy and time, beside PyThrust and momentum theory on the same thrust-stand points.
 
-    pip install --no-deps --target /tmp/pythrust setuav-pythrust==0.2.3
-    PYTHONPATH=/tmp/pythrust python -m benchmarks.real ../shared/real
+    pip install --no-deps --target DIR setuav-pythrust==0.2.3
+    PYTHONPATH=DIR python -m benchmarks.real ../shared/real
 
 agentchat is judged on motors that were left out of its fit, and knows only KV, stator, diameter, pitch and
 blades. PyThrust also gets the data sheet's resistance and idle current, where there is one.
