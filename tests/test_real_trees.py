@@ -80,6 +80,7 @@ def test_quantities_read_in_a_unit_that_suits_them():
 
 def test_compiled_code_follows_a_change_in_another_file(tmp_path):
     (tmp_path / "outer.py").write_text(
+        f"import sys\nsys.path.append({str(tmp_path)!r})\n"
         "from agentchat.flight.compiled import kernel\nfrom inner import force\n"
         "@kernel\ndef total(x):\n    return force(x)\nprint(total(1.0))\n"
     )
