@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from agentchat.cli import common
+from agentchat.parts.records import MM_PER_INCH
 
 if TYPE_CHECKING:
     from agentchat.parts.records import Part
@@ -18,8 +19,8 @@ SHOWN = {
     "idle_current_a": ("idle A", 1),
     "max_current_a": ("max A", 1),
     "max_cells": ("max S", 1),
-    "diameter_mm": ("inches", 1 / 25.4),
-    "pitch_mm": ("pitch", 1 / 25.4),
+    "diameter_mm": ("inches", 1 / MM_PER_INCH),
+    "pitch_mm": ("pitch", 1 / MM_PER_INCH),
     "blades": ("blades", 1),
     "cells": ("S", 1),
     "capacity_mah": ("mAh", 1),

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
+from agentchat.parts.records import MM_PER_INCH
+
 
 class Unit(NamedTuple):
     form: str  # the number goes in its braces
@@ -32,7 +34,7 @@ METRIC: dict[str, tuple[Unit, ...]] = {
 IMPERIAL = METRIC | {
     "m": (Unit("{} mi", 1609.344, 1, least=1609), Unit("{} ft", 0.3048, 0)),
     "m high": (Unit("{} ft", 0.3048, 0),),
-    "mm": (Unit("{} in", 25.4, 1),),
+    "mm": (Unit("{} in", MM_PER_INCH, 1),),
     "m/s": (Unit("{} mph", 0.44704, 0),),
     "kg": (Unit("{} lb", 0.45359237, 2, least=0.4535), Unit("{} oz", 0.028349523125, 1)),
     "°C": (Unit("{} °F", 5 / 9, 0),),

@@ -12,6 +12,7 @@ Each load causes the six accelerations in fixed proportions, which `weigh` works
 """
 
 import math
+import struct
 from collections.abc import Callable
 from typing import Any
 
@@ -41,6 +42,7 @@ AXES = 6  # accelerations along x, y and z, then in roll, pitch and yaw
 RotorLoads = Callable[[Records, Any, float, float], None]
 
 BODY, ROTOR, SURFACE = 0, 1, 2
+MOUNTING = struct.Struct("7d")  # an effector's position, axis and spin
 # Each world lays out these, and then what its rotors need.
 EFFECTOR_FIELDS = dict(  # noqa: C408
     position_mm=3,  # these three come first, so that they can be put in front of a ready-made rotor

@@ -5,7 +5,7 @@ from typing import Any
 
 from agentchat.parts import scaling
 from agentchat.parts.estimates import rounded
-from agentchat.parts.records import Battery, Motor, Part, Propeller, read_table
+from agentchat.parts.records import MM_PER_INCH, Battery, Motor, Part, Propeller, read_table
 from agentchat.parts.scaling import Stator
 
 # AircraftVerse's names for these parts do not fit their numbers.
@@ -72,7 +72,7 @@ def _motor(motor: Motor) -> Motor:
 
 
 def _propeller(propeller: Propeller) -> Propeller:
-    price_usd = rounded(1.5 + 0.009 * (propeller.diameter_mm / 25.4) ** 2.4, 2)
+    price_usd = rounded(1.5 + 0.009 * (propeller.diameter_mm / MM_PER_INCH) ** 2.4, 2)
     return propeller._replace(label=_label(propeller), price_usd=price_usd, assumed=("price_usd",))
 
 

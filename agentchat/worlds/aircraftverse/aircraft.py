@@ -1,7 +1,6 @@
 """An assembly in the air: builds its effectors and asks the solver to trim it."""
 
 import math
-import struct
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ import numpy as np
 from agentchat.design.conditions import SEA_LEVEL_DENSITY
 from agentchat.flight.assembly import Assembly
 from agentchat.flight.compiled import Floats, Records, kernel
-from agentchat.flight.forces import BODY, ROTOR, SURFACE, masses_of, weigh
+from agentchat.flight.forces import BODY, MOUNTING, ROTOR, SURFACE, masses_of, weigh
 from agentchat.flight.lazy import lazy
 from agentchat.flight.placement import Wing
 from agentchat.flight.trim import TRIM
@@ -36,7 +35,6 @@ _UNTRIMMED_SPEEDS = b"".join(TRIM.pack(speed_mps=speed) for speed in range(TOP_S
 _PITCHES_RAD = np.radians(np.arange(-90, 91, 3))
 _SINES, _COSINES = np.sin(_PITCHES_RAD), np.cos(_PITCHES_RAD)
 _STILL_BODY = EFFECTOR.pack(kind=BODY)  # in still air neither drag nor wings matter
-_mounting = struct.Struct("7d")  # an effector's position, axis and spin
 
 
 @lru_cache(maxsize=4096)
@@ -60,7 +58,7 @@ def _rotor_row(motor: Motor, propeller: Propeller, battery_v: float, density: fl
     )
     rotors = EFFECTOR.join([row])
     find_ceilings(rotors[0], curves.grid)
-    return rotors.tobytes()[_mounting.size :]
+    return rotors.tobytes()[MOUNTING.size :]
 
 
 def _wing_row(wing: Wing, density: float, constants: Constants) -> bytes:
@@ -129,7 +127,7 @@ class Aircraft:
             if (rotor.motor, rotor.propeller) != latest:  # quicker than a look in the cache
                 latest = (rotor.motor, rotor.propeller)
                 row = _rotor_row(*latest, assembly.battery.voltage_v, density, curves)
-            rows += (_mounting.pack(*rotor.position_mm, *rotor.thrust_axis, rotor.spin), row)
+            rows += (MOUNTING.pack(*rotor.position_mm, *rotor.thrust_axis, rotor.spin), row)
         self._rotor_rows = b"".join(rows)
 
     @lazy

@@ -1,7 +1,6 @@
 """An assembly in real air: its hover, and its level flight at each speed."""
 
 import math
-import struct
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,7 +9,7 @@ import numpy as np
 from agentchat.design.conditions import Conditions
 from agentchat.flight.assembly import Assembly
 from agentchat.flight.compiled import Floats, Records
-from agentchat.flight.forces import BODY, GRAVITY_MPS2, ROTOR, SURFACE, weigh
+from agentchat.flight.forces import BODY, GRAVITY_MPS2, MOUNTING, ROTOR, SURFACE, weigh
 from agentchat.flight.lazy import lazy
 from agentchat.flight.placement import Rotor, Wing
 from agentchat.flight.trim import TRIM
@@ -29,8 +28,6 @@ PUSHER_SHARE = 0.95  # it works in the tail's wake
 SPEEDS_MPS = np.arange(91.0)
 CONTROL_RAD = math.radians(10)
 
-_mounting = struct.Struct("7d")  # an effector's position, axis and spin
-
 
 class Speeds(NamedTuple):
     """Level flight at whole airspeeds, all within reach."""
@@ -47,7 +44,7 @@ def _rotor_row(drive: Drive, density: float, open_circuit_v: float, source_ohm: 
         [EFFECTOR.pack(kind=ROTOR, density=density, useful_share=share, **drive._asdict())]
     )
     trims.find_full_thrust(rotors, open_circuit_v, source_ohm)
-    return rotors.tobytes()[_mounting.size :]
+    return rotors.tobytes()[MOUNTING.size :]
 
 
 def _wing_row(wing: Wing, density: float) -> bytes:
@@ -104,7 +101,7 @@ class Aircraft:
         drive = drive_for(rotor.motor, rotor.propeller, self.fit)
         source_ohm = self.pack.resistance_ohm * sharing
         row = _rotor_row(drive, self.conditions.density, self.pack.open_circuit_v, source_ohm, share)
-        return _mounting.pack(*rotor.position_mm, *rotor.thrust_axis, rotor.spin) + row
+        return MOUNTING.pack(*rotor.position_mm, *rotor.thrust_axis, rotor.spin) + row
 
     @staticmethod
     def _paired_share(rotor: Rotor) -> float:

@@ -31,8 +31,9 @@ class RealAssembly(Assembly):
     ) -> None:
         super().__init__(placement, battery, payload_kg)
         self.outfit, self.tube = outfit, tube
-        self.estimates_kg = item_masses_kg(self) | outfit.masses_kg()
-        self.pieces["mass_kg"][0] += sum(outfit.masses_kg().values())
+        electrics_kg = outfit.masses_kg()
+        self.estimates_kg = item_masses_kg(self) | electrics_kg
+        self.pieces["mass_kg"][0] += sum(electrics_kg.values())
         self.extra_kg = max(
             tree[BODY.key][EXTRA_MASS.key], -(1 - LEAST_WEIGHED_SHARE) * self.estimated_body_kg
         )

@@ -13,6 +13,7 @@ from agentchat.flight.assembly import Assembly
 from agentchat.flight.lazy import lazy
 from agentchat.flight.result import Limit, Purchase, Result, RotorPoint, SpeedPoint
 from agentchat.flight.world import Flight, World
+from agentchat.parts.typical import GRAVITY_MPS2
 from agentchat.worlds.real import reasons
 from agentchat.worlds.real.aircraft import Aircraft, Speeds
 from agentchat.worlds.real.built import RealAssembly
@@ -22,7 +23,7 @@ from agentchat.worlds.real.inventory import assumed, electrics, masses_kg, purch
 from agentchat.worlds.real.soundness import STEERING_MARGIN, limits_of
 
 VERTICAL_S = 120  # a quadplane's minute of hover to take off, and another to land
-GRAMS_PER_N = 1000 / 9.80665
+GRAMS_PER_N = 1000 / GRAVITY_MPS2
 
 
 class RealFlight(Flight):
