@@ -4,13 +4,11 @@ import itertools
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from agentchat.flight.compiled import Floats, Records
 from agentchat.flight.forces import masses_of
 from agentchat.flight.lazy import lazy
 from agentchat.flight.naming import PLACES, Names, place_of
-from agentchat.flight.overlap import mark_overlaps
+from agentchat.flight.overlap import overlapping_parts
 from agentchat.flight.pieces import (
     BATTERY,
     FRAME,
@@ -115,8 +113,7 @@ class Assembly:
     def collisions(self) -> list[Collision]:
         """Every pair of parts whose solids overlap, as AircraftVerse counts them."""
         count = len(self.placement.parts)
-        overlaps = np.zeros((count, count), np.bool_)
-        mark_overlaps(self.pieces, self.placement.floor_z_mm, overlaps)
+        overlaps = overlapping_parts(self.pieces, count, self.placement.floor_z_mm)
         built_in, names = [], self.names
         for first, second, cause, own_mounting in self.placement.clashes:
             overlaps[first, second] = False

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from agentchat.design.fuselage import WALL_MM
 from agentchat.flight.compiled import Record, Records, helper, kernel
 from agentchat.flight.pieces import FUSELAGE, farthest_point, to_world
@@ -89,25 +91,36 @@ def _spares_fuselage(fuselage: Record, piece: Record, floor_z_mm: float) -> bool
 
 @helper
 def _boxes_meet(a: Record, b: Record) -> bool:
-    for axis in range(3):
-        if a.low_mm[axis] > b.high_mm[axis] - TOUCHING_MM or b.low_mm[axis] > a.high_mm[axis] - TOUCHING_MM:
-            return False
-    return True
+    gap_mm = -math.inf
+    for axis in range(3):  # with no early exit, which the CPU would often guess wrong
+        gap_mm = max(gap_mm, a.low_mm[axis] - b.high_mm[axis], b.low_mm[axis] - a.high_mm[axis])
+    return gap_mm <= -TOUCHING_MM
+
+
+@helper
+def _collide(a: Record, b: Record, floor_z_mm: float) -> bool:
+    if a.part == b.part or a.part == b.mount or not _overlap(a, b):
+        return False
+    # The fuselage is placed before everything that can reach it, so it is always `a`.
+    return not (a.kind == FUSELAGE and _spares_fuselage(a, b, floor_z_mm))
+
+
+def overlapping_parts(pieces: Records, part_count: int, floor_z_mm: float) -> Records:
+    """True at `[i, j]`, i < j, for parts that overlap, a part and its own mount aside."""
+    overlaps = np.zeros((part_count, part_count), np.bool_)
+    solids = pieces["solid"].nonzero()[0]
+    left_to_right = solids[pieces["low_mm"][:, 1][solids].argsort()]
+    _mark_overlaps(pieces, left_to_right, floor_z_mm, overlaps)
+    return overlaps
 
 
 @kernel
-def mark_overlaps(pieces: Records, floor_z_mm: float, overlaps: Records) -> None:
-    """Set `overlaps[i, j]`, i < j, for parts that overlap, a part and its own mount aside."""
-    for first in range(len(pieces)):
-        a = pieces[first]
-        if not a.solid:
-            continue
-        for second in range(first + 1, len(pieces)):
-            b = pieces[second]
-            if not (b.solid and _boxes_meet(a, b)) or a.part == b.part or a.part == b.mount:
-                continue
-            if overlaps[int(a.part), int(b.part)] or not _overlap(a, b):
-                continue
-            # The fuselage is placed before everything that can reach it, so it is always `a`.
-            if not (a.kind == FUSELAGE and _spares_fuselage(a, b, floor_z_mm)):
-                overlaps[int(a.part), int(b.part)] = True
+def _mark_overlaps(pieces: Records, left_to_right: Records, floor_z_mm: float, overlaps: Records) -> None:
+    for rank, left in enumerate(left_to_right):
+        for right in left_to_right[rank + 1 :]:
+            if pieces[right].low_mm[1] > pieces[left].high_mm[1]:  # and so are all that follow
+                break
+            if _boxes_meet(pieces[left], pieces[right]):
+                a, b = pieces[min(left, right)], pieces[max(left, right)]
+                if not overlaps[int(a.part), int(b.part)]:
+                    overlaps[int(a.part), int(b.part)] = _collide(a, b, floor_z_mm)

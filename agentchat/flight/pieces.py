@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from agentchat.flight.compiled import Layout, Record, Records, helper, kernel
+from agentchat.flight.compiled import Floats, Layout, Record, Records, helper, kernel
 from agentchat.flight.vectors import DOWN, FORWARD, ORIGIN, RIGHT, Vector, cross, dot, moved, read, write
 
 KINDS = (
@@ -49,6 +49,12 @@ _STATIONS = (1 - np.cos(np.linspace(0, math.pi, 15))) / 2
 # The upper side of a symmetric four-digit NACA section, over half its chord and half its thickness.
 _AIRFOIL_X = 2 * (_STATIONS - AIRFOIL_AXIS)
 _AIRFOIL_Y = 10 * (0.2969 * _STATIONS**0.5 + np.polyval([-0.1036, 0.2843, -0.3516, -0.126, 0], _STATIONS))
+
+HALF_TURN_STEPS = 36
+_BEARINGS_RAD = [step * math.pi / HALF_TURN_STEPS for step in range(HALF_TURN_STEPS)]
+_COMPASS = np.array(
+    [(way * math.cos(rad), way * math.sin(rad), 0.0) for way in (1, -1) for rad in _BEARINGS_RAD]
+)
 
 
 @helper
@@ -103,24 +109,22 @@ def place(pieces: Records, frames: Records) -> None:
         start += int(frame.pieces)
 
 
-@helper
-def _reach_mm(piece: Record, direction: Vector, least_mm: float) -> float:
-    """How far the piece reaches along a level direction, or `least_mm` if that is more."""
-    x, y, _ = direction
-    box_mm = max(x * piece.low_mm[0], x * piece.high_mm[0]) + max(y * piece.low_mm[1], y * piece.high_mm[1])
-    return max(least_mm, dot(farthest_point(piece, direction), direction)) if box_mm > least_mm else least_mm
+def widest_extent_mm(pieces: Records) -> float:
+    """The largest horizontal extent, in steps of 5 degrees, which is exact to 0.1%."""
+    return _widest_extent_mm(pieces, np.zeros(len(_COMPASS)))
 
 
 @kernel
-def widest_extent_mm(pieces: Records) -> float:
-    """The largest horizontal extent, in steps of 5 degrees, which is exact to 0.1%."""
-    widest = 0.0
-    for step in range(36):
-        ahead = (math.cos(step * math.pi / 36), math.sin(step * math.pi / 36), 0.0)
-        behind = (-ahead[0], -ahead[1], 0.0)
-        front = back = 0.0
-        for piece in pieces:
-            if piece.solid and piece.mass_kg > 0 and piece.kind >= MOTOR:  # the frame lies within the rest
-                front, back = _reach_mm(piece, ahead, front), _reach_mm(piece, behind, back)
-        widest = max(widest, front + back)
-    return widest
+def _widest_extent_mm(pieces: Records, reaches_mm: Floats) -> float:
+    for piece in pieces[::-1]:  # a propeller before its motor, which its box then rules out
+        if not (piece.solid and piece.mass_kg > 0 and piece.kind >= MOTOR):  # the frame lies within the rest
+            continue
+        (low_x, low_y, _), (high_x, high_y, _) = read(piece.low_mm), read(piece.high_mm)
+        for step in range(len(_COMPASS)):
+            x, y, _ = direction = read(_COMPASS[step])
+            if max(x * low_x, x * high_x) + max(y * low_y, y * high_y) > reaches_mm[step]:
+                reaches_mm[step] = max(reaches_mm[step], dot(farthest_point(piece, direction), direction))
+    widest_mm = 0.0
+    for step in range(HALF_TURN_STEPS):
+        widest_mm = max(widest_mm, reaches_mm[step] + reaches_mm[step + HALF_TURN_STEPS])
+    return widest_mm

@@ -19,6 +19,7 @@ from agentchat.parts.records import Motor, Propeller
 from agentchat.worlds.aircraftverse.constants import Constants
 from agentchat.worlds.aircraftverse.drag import drag_sums
 from agentchat.worlds.aircraftverse.forces import (
+    CEILINGS,
     EFFECTOR,
     TOP_SPEED_MPS,
     draw_at_best,
@@ -57,7 +58,7 @@ def _rotor_row(motor: Motor, propeller: Propeller, battery_v: float, density: fl
         battery_v=battery_v,
     )
     rotors = EFFECTOR.join([row])
-    find_ceilings(rotors[0], curves.grid)
+    find_ceilings(rotors, curves.grid, np.empty(CEILINGS + 1))
     return rotors.tobytes()[MOUNTING.size :]
 
 

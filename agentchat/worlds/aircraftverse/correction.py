@@ -75,7 +75,7 @@ class Correction:
 
     def _answers(self, first_output: str, count: int) -> list[float]:
         forest, first = self._forest, OUTPUTS.index(first_output)
-        outputs, walks = forest.bias.copy(), np.empty((2, len(forest.roots)), np.int64)
+        outputs, walks = forest.bias.copy(), np.empty((2, len(forest.roots)), np.uint32)
         roots = forest.roots[forest.starts[first] : forest.starts[first + count]]
         _add_trees(self._inputs, roots, forest.feature, forest.value, forest.left, walks, outputs)
         return outputs[first : first + count].tolist()
@@ -111,19 +111,14 @@ def _add_trees(
     """Goes down all the trees together, a level at a time, so that no step waits for the one before."""
     nodes, unfinished, count = walks[0], walks[1], 0
     for tree in range(len(roots)):
-        nodes[tree], unfinished[count] = roots[tree, 1], tree
-        if feature[nodes[tree]] != LEAF:
-            count += 1
+        nodes[tree], unfinished[np.uint64(count)] = roots[tree, 1], tree
+        count += feature[nodes[tree]] != LEAF
     while count:
         going, count = count, 0
-        for index in range(going):
-            tree = unfinished[index]
+        for tree in unfinished[:going]:
             node = nodes[tree]
-            child = roots[tree, 1] + left[node]
-            if inputs[feature[node]] > value[node]:
-                child += 1
-            nodes[tree], unfinished[count] = child, tree
-            if feature[child] != LEAF:
-                count += 1
+            nodes[tree] = roots[tree, 1] + left[node] + (inputs[np.uint8(feature[node])] > value[node])
+            unfinished[np.uint64(count)] = tree
+            count += feature[nodes[tree]] != LEAF
     for tree in range(len(roots)):
         outputs[roots[tree, 0]] += value[nodes[tree]]

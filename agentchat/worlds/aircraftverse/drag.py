@@ -49,12 +49,17 @@ def _drag_area_mm2(piece: Record, axis: int) -> float:
 
 
 @helper
+def _common_mm(a: Record, b: Record, axis: int) -> float:
+    """How far their boxes overlap along an axis; negative for a gap."""
+    return min(a.high_mm[axis], b.high_mm[axis]) - max(a.low_mm[axis], b.low_mm[axis])
+
+
+@helper
 def _shelter(ahead: Record, behind: Record, axis: int) -> float:
     """The share of `behind`'s drag that `ahead`'s wake takes away. Outlines are taken as rectangles."""
     share, apart_squared = 1.0, 0.0
     for across in (1, 2 - axis):
-        common = min(ahead.high_mm[across], behind.high_mm[across])
-        common -= max(ahead.low_mm[across], behind.low_mm[across])
+        common = _common_mm(ahead, behind, across)
         if common <= 0:
             return 0.0
         share *= common / _extent_mm(behind, across)
@@ -74,26 +79,35 @@ def _shelter(ahead: Record, behind: Record, axis: int) -> float:
 
 def drag_sums(pieces: Records) -> Floats:
     """The drag of the pieces that make any, added up by kind, so that fitted weights can be put on each."""
-    sums = np.zeros(SUMS_SHAPE)
-    _add_drag(pieces, pieces["drags"].nonzero()[0], sums)
+    sums, outlines = np.zeros(SUMS_SHAPE), pieces["drags"].nonzero()[0]
+    _add_drag(pieces, outlines, np.zeros((2, len(pieces))), sums)
     return sums
 
 
+@helper
+def _find_shelters(pieces: Records, outlines: Records, shelters: Floats) -> None:
+    """For each flow and piece, the most that any other piece shelters it."""
+    for count, first in enumerate(outlines):
+        for second in outlines[:count]:
+            if _common_mm(pieces[first], pieces[second], 1) <= 0:  # side by side in both flows, as most are
+                continue
+            for flow in range(2):
+                axis, upwind = 2 * flow, 1 - 2 * flow
+                for other, index in ((first, second), (second, first)):
+                    ahead, behind = pieces[other], pieces[index]
+                    lead_mm = upwind * (ahead.centre_mm[axis] - behind.centre_mm[axis])
+                    if lead_mm > 1e-6 or (lead_mm > -1e-6 and ahead.part < behind.part):
+                        shelters[flow, index] = max(shelters[flow, index], _shelter(ahead, behind, axis))
+
+
 @kernel
-def _add_drag(pieces: Records, outlines: Records, sums: Floats) -> None:
+def _add_drag(pieces: Records, outlines: Records, shelters: Floats, sums: Floats) -> None:
+    _find_shelters(pieces, outlines, shelters)
     for flow in range(2):
-        axis, upwind = 2 * flow, 1 - 2 * flow
         for index in outlines:
-            behind, shelter = pieces[index], 0.0
-            for other in outlines:
-                ahead = pieces[other]
-                lead_mm = upwind * (ahead.centre_mm[axis] - behind.centre_mm[axis])
-                if lead_mm > 1e-6 or (lead_mm > -1e-6 and ahead.part < behind.part):
-                    shelter = max(shelter, _shelter(ahead, behind, axis))
-            area_mm2 = _drag_area_mm2(behind, axis)
+            piece, shelter = pieces[index], shelters[flow, index]
+            area_mm2 = _drag_area_mm2(piece, 2 * flow)
             for state, share in enumerate((1 - shelter, shelter)):
-                sums[flow, int(behind.kind), state, AREA] += area_mm2 * share
+                sums[flow, int(piece.kind), state, AREA] += area_mm2 * share
                 for plane in range(3):
-                    sums[flow, int(behind.kind), state, 1 + plane] += (
-                        area_mm2 * share * behind.centre_mm[plane]
-                    )
+                    sums[flow, int(piece.kind), state, 1 + plane] += area_mm2 * share * piece.centre_mm[plane]

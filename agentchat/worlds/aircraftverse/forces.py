@@ -12,6 +12,8 @@ from agentchat.worlds.aircraftverse.propellers import ADVANCE_STEPS, CP, CT, RPM
 
 TOP_SPEED_MPS = 50  # the simulator looks no further
 CEILING_STEP_MPS = 5
+CEILINGS = TOP_SPEED_MPS // CEILING_STEP_MPS + 2
+LEAST_STRIDE_RPS = 1e-4
 NO_LIMIT = 100.0  # times a motor's rating: it then stops only at its battery's voltage
 CONTROLLER_EFFICIENCY = 0.95
 ONE = np.uint64(1)  # an unsigned index spares Numba its check for one counted from the end
@@ -28,7 +30,7 @@ EFFECTOR = Layout(
     idle_current_a=1,
     max_current_a=1,  # the lower of its current and power limits
     battery_v=1,
-    ceiling_rps=TOP_SPEED_MPS // CEILING_STEP_MPS + 2,  # its speed at setting 1, by airspeed along its axis
+    ceiling_rps=CEILINGS,  # its speed at setting 1, by airspeed along its axis
     unlimited_rps=1,  # at full throttle in still air, whatever the current
     # On the way to its loads.
     inflow_mps=1,
@@ -78,28 +80,39 @@ def motor_draw(rotor: Record, rps: float, torque_nm: float) -> tuple[float, floa
 
 
 @helper
-def _ceiling_rps(rotor: Record, curves: Floats, inflow_mps: float, most_a: float) -> float:
-    """Some propellers take less torque again at high speed, so this creeps up on the first limit."""
-    rps, stride = 0.0, rotor.battery_v / rotor.volts_per_rps / 16
-    while stride > 1e-4:
-        torque_nm = propeller_loads(rotor, curves, inflow_mps, rps + stride)[1]
-        current_a, throttle = motor_draw(rotor, rps + stride, torque_nm)
-        if throttle <= 1 and current_a <= most_a:
-            rps += stride
-        else:
-            stride /= 2
-    return rps
+def _creep(
+    rotor: Record, curves: Floats, inflow_mps: float, most_a: float, rps: float, stride: float
+) -> tuple[float, float]:
+    """One step towards the motor's first limit: the new speed, and the next stride."""
+    if stride <= LEAST_STRIDE_RPS:
+        return rps, stride
+    torque_nm = propeller_loads(rotor, curves, inflow_mps, rps + stride)[1]
+    current_a, throttle = motor_draw(rotor, rps + stride, torque_nm)
+    return (rps + stride, stride) if (throttle <= 1) & (current_a <= most_a) else (rps, stride / 2)
 
 
 @kernel
-def find_ceilings(rotor: Record, curves: Floats) -> None:
-    """The fastest that it can turn on its battery."""
-    for step in range(len(rotor.ceiling_rps)):
-        rotor.ceiling_rps[step] = _ceiling_rps(
-            rotor, curves, float(step * CEILING_STEP_MPS), rotor.max_current_a
+def find_ceilings(rotors: Records, curves: Floats, strides: Floats) -> None:
+    """The fastest that a rotor can turn on its battery. `strides` is room for one more than its ceilings.
+
+    Some propellers take less torque again at high speed, so this creeps up on the first limit. The searches
+    take turns, so that no step waits for the one before.
+    """
+    rotor = rotors[0]
+    strides.fill(rotor.battery_v / rotor.volts_per_rps / 16)
+    longest = math.inf
+    while longest > LEAST_STRIDE_RPS:
+        rotor.unlimited_rps, strides[-1] = _creep(
+            rotor, curves, 0.0, NO_LIMIT * rotor.max_current_a, rotor.unlimited_rps, strides[-1]
         )
+        longest = strides[-1]
+        for step in range(CEILINGS):
+            inflow_mps = float(step * CEILING_STEP_MPS)
+            rotor.ceiling_rps[step], strides[step] = _creep(
+                rotor, curves, inflow_mps, rotor.max_current_a, rotor.ceiling_rps[step], strides[step]
+            )
+            longest = max(longest, strides[step])
     rotor.most_thrust_n = propeller_loads(rotor, curves, 0.0, rotor.ceiling_rps[0])[0]
-    rotor.unlimited_rps = _ceiling_rps(rotor, curves, 0.0, NO_LIMIT * rotor.max_current_a)
 
 
 @kernel
