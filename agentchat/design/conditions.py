@@ -108,12 +108,14 @@ def _check(condition: Condition, value: Any) -> None:
         if not isinstance(value, bool):
             raise AgentchatError(f"{condition.word} must be true or false, not {value!r}")
         return
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    if is_number and condition.limits[0] <= value <= condition.limits[1]:  # NaN fails this too
+        return
     low, high = (written(end, condition.unit, exact=True, like=1) for end in condition.limits)
-    if isinstance(value, bool) or not isinstance(value, int | float):
+    if not is_number:
         raise AgentchatError(f"the {condition.word} must be a number from {low} to {high}, not {value!r}")
-    if not condition.limits[0] <= value <= condition.limits[1]:  # NaN fails this too
-        given = written(value, condition.unit, exact=True, like=1) if abs(value) < 1e9 else "that"
-        raise AgentchatError(f"the {condition.word} must be from {low} to {high}, not {given}")
+    given = written(value, condition.unit, exact=True, like=1) if abs(value) < 1e9 else "that"
+    raise AgentchatError(f"the {condition.word} must be from {low} to {high}, not {given}")
 
 
 STANDARD = Conditions()

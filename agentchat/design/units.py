@@ -57,7 +57,10 @@ def shown_in(system: str) -> Iterator[None]:
 
 def unit_for(value: float, unit: str) -> Unit:
     """The unit that a value of this size is written in."""
-    return next(found for found in SYSTEMS[_system.get()][unit] if abs(value) >= found.least)
+    for found in SYSTEMS[_system.get()][unit]:
+        if abs(value) >= found.least:
+            break
+    return found
 
 
 def written(value: float, unit: str, exact: bool = False, like: float | None = None) -> str:

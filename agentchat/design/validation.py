@@ -3,7 +3,7 @@
 import difflib
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, KeysView
 from functools import cache, lru_cache
 from typing import Any
 
@@ -136,8 +136,8 @@ def _spellings(options: tuple[Any, ...]) -> dict[str, Any]:
 
 
 @cache
-def _spellings_of(field: Choice) -> dict[str, Any]:
-    return _spellings(tuple(field.options))
+def _keys_of(fields: tuple[Field, ...]) -> KeysView[str]:
+    return {field.key: field for field in fields}.keys()
 
 
 class _Validator:
@@ -146,41 +146,42 @@ class _Validator:
         self.segments = 0
 
     def fields(self, data: Tree, fields: tuple[Field, ...], path: TreePath, copies: int) -> Tree:
-        keys = [field.key for field in fields]
-        for key in data:
-            if key not in keys:
-                raise TreeError(path, f"unknown field {quote(key)}; nearest valid: {nearest(key, keys)}")
-        return {field.key: self.value(data, field, path, copies) for field in fields}
+        keys = _keys_of(fields)
+        if not data.keys() <= keys:
+            key = next(key for key in data if key not in keys)
+            raise TreeError(path, f"unknown field {quote(key)}; nearest valid: {nearest(key, keys)}")
+        checked: Tree = {}
+        for field in fields:
+            value = data.get(field.key)
+            if type(value) is float and type(field) is Number and field.limits[0] <= value <= field.limits[1]:
+                checked[field.key] = value  # as most are
+            else:
+                checked[field.key] = self.value(data, field, path, copies)
+        return checked
 
     def value(self, parent: Tree, field: Field, parent_path: TreePath, copies: int) -> Any:
-        value = parent.get(field.key)
-        if type(value) is float and type(field) is Number and field.limits[0] <= value <= field.limits[1]:
-            return value  # as most are
-        path = (*parent_path, field.key)
+        value, path = parent.get(field.key), parent_path + (field.key,)
+        if isinstance(value, dict):
+            if isinstance(field, Group):
+                return self.fields(value, field.fields, path, copies)
+            if isinstance(field, Child):
+                return self.node(value, field, path, copies * field.copies)
         if isinstance(field, Text):
             if isinstance(value, dict | list):
                 raise TreeError(path, f"expected text, got {quote(value)}")
             # A lone surrogate from a \u escape could not be printed or stored.
             return field.default if value in MASKS else str(value).encode(errors="replace").decode()
-        if field.key not in parent and isinstance(field, Number) and field.optional:
-            return 0.0
         if field.key not in parent:
+            if isinstance(field, Number) and field.optional:
+                return 0.0
             raise TreeError(parent_path, f"the field {quote(field.key)} is missing")
         if value in MASKS:
             return self.mask(path)
+        if isinstance(field, Choice):
+            return _option(value, field.options or self.catalogue.of(field.noun), field.noun, path)
         if isinstance(field, Number):
             return _number(value, field, path)
-        if isinstance(field, Choice) and field.noun in PART_FIELDS:
-            names = self.catalogue.of(field.noun)
-            is_exact = isinstance(value, str) and value in names
-            return value if is_exact else _option(value, _spellings(tuple(names)), field.noun, path)
-        if isinstance(field, Choice):
-            return _option(value, _spellings_of(field), field.noun, path)
-        if not isinstance(value, dict):
-            raise TreeError(path, f"expected an object, got {quote(value)}")
-        if isinstance(field, Group):
-            return self.fields(value, field.fields, path, copies)
-        return self.node(value, field, path, copies * field.copies)
+        raise TreeError(path, f"expected an object, got {quote(value)}")
 
     def mask(self, path: TreePath) -> str:
         if not self.allow_masks:
@@ -197,7 +198,7 @@ class _Validator:
         if "node_type" not in data:
             raise TreeError(path, 'the field "node_type" is missing')
         rest = dict(data)
-        written, type_path = rest.pop("node_type"), (*path, "node_type")
+        written, type_path = rest.pop("node_type"), path + ("node_type",)
         if written in UNSUPPORTED_NODE_TYPES:
             raise TreeError(
                 type_path,
@@ -205,7 +206,7 @@ class _Validator:
                 f"nearest supported: {nearest(written, NODE_TYPES[field.kind])}",
             )
         if written not in MASKS:
-            node_type = _option(written, _spellings(NODE_TYPES[field.kind]), f"{field.kind} type", type_path)
+            node_type = _option(written, NODE_TYPES[field.kind], f"{field.kind} type", type_path)
             return {"node_type": node_type, **self.fields(rest, NODES[node_type].fields, path, copies)}
         self.mask(type_path)
         if not rest:
@@ -215,13 +216,16 @@ class _Validator:
         return {"node_type": MASK, **self.fields(rest, NODES[candidates[0]].fields, path, copies)}
 
 
-def _option(value: Any, options: dict[str, Any], noun: str, path: TreePath) -> Any:
+def _option(value: Any, options: Collection[Any], noun: str, path: TreePath) -> Any:
+    if type(value) is str and value in options:
+        return value
     if isinstance(value, dict | list):
         raise TreeError(path, f"expected a {noun}, got {quote(value)}")
-    if (spelling := _spelling(value)) not in options:
-        names = [str(option) for option in options.values()]
+    spellings = _spellings(tuple(options))
+    if (spelling := _spelling(value)) not in spellings:
+        names = [str(option) for option in spellings.values()]
         raise TreeError(path, f"unknown {noun} {quote(value)}; nearest valid: {nearest(value, names)}")
-    return options[spelling]
+    return spellings[spelling]
 
 
 def _number(value: Any, field: Number, path: TreePath) -> float:
