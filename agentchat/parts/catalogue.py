@@ -53,7 +53,13 @@ class Catalogue:
 
 @lru_cache(maxsize=64)
 def _extended(catalogue: Catalogue, parts: tuple[Part, ...]) -> Catalogue:
-    return Catalogue.from_parts([*catalogue, *parts], catalogue.takes_any_part)
+    added = Catalogue.from_parts(parts, catalogue.takes_any_part)
+    return Catalogue(
+        {**catalogue.motors, **added.motors},
+        {**catalogue.propellers, **added.propellers},
+        {**catalogue.batteries, **added.batteries},
+        catalogue.takes_any_part,
+    )
 
 
 @cache

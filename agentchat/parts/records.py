@@ -148,7 +148,9 @@ PART_KINDS = tuple(COLUMNS)
 
 
 def _columns(part: Part) -> dict[str, Any]:
-    return {column: getattr(part, column) for column in COLUMNS[part.kind]} | {"name": part.label}
+    columns = {column: getattr(part, column) for column in COLUMNS[part.kind]}
+    columns["name"] = part.label
+    return columns
 
 
 def aircraftverse_numbers(part: Part) -> dict[str, float]:
