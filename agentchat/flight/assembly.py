@@ -2,12 +2,16 @@
 
 import itertools
 import math
+from collections import Counter
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from agentchat.flight.compiled import Floats, Records
+from agentchat.flight.components import Part
 from agentchat.flight.forces import masses_of
 from agentchat.flight.lazy import lazy
-from agentchat.flight.naming import PLACES, Names, place_of
+from agentchat.flight.naming import PLACES, names_of, place_of
 from agentchat.flight.overlap import overlapping_parts
 from agentchat.flight.pieces import (
     BATTERY,
@@ -73,17 +77,19 @@ class Assembly:
         return max(itertools.starmap(math.dist, itertools.combinations(places, 2)), default=0.0)
 
     @lazy
-    def names(self) -> Names:
-        return Names(self.placement.parts, self.pieces)
+    def names(self) -> list[str]:
+        return names_of(self.placement.parts, self.pieces)
 
-    def _main_piece(self, part: int) -> Any:
-        return self.pieces[self.pieces["part"].searchsorted(part)]
+    @lazy
+    def _main_pieces(self) -> list[int]:
+        """For each part, the piece that has its mass."""
+        return self.pieces["part"].searchsorted(np.arange(float(len(self.placement.parts)))).tolist()
 
     @lazy
     def parts(self) -> list[PlacedPart]:
         placed = []
         for index, part in enumerate(self.placement.parts):
-            piece = self._main_piece(index)
+            piece = self.pieces[self._main_pieces[index]]
             mass_kg, centre_mm = float(piece["mass_kg"]), tuple(piece["balance_mm"].tolist())
             placed.append(PlacedPart(KINDS[part.kind], self.names[index], part.model, mass_kg, centre_mm))
         return placed
@@ -94,8 +100,13 @@ class Assembly:
         return f"{words}, {rotor.side}" if rotor.side in ("upper", "lower") else words
 
     @lazy
+    def tally(self) -> Counter[Part]:
+        """Each part that differs from the others, and how many there are of it."""
+        return Counter(self.placement.parts)
+
+    @lazy
     def battery_count(self) -> int:
-        return [part.kind for part in self.placement.parts].count(BATTERY)
+        return sum([count for part, count in self.tally.items() if part.kind == BATTERY])
 
     @lazy
     def part_counts(self) -> dict[str, list[tuple[Any, int]]]:
@@ -112,25 +123,33 @@ class Assembly:
     @lazy
     def collisions(self) -> list[Collision]:
         """Every pair of parts whose solids overlap, as AircraftVerse counts them."""
-        count = len(self.placement.parts)
+        count, clashes = len(self.placement.parts), self.placement.clashes
         overlaps = overlapping_parts(self.pieces, count, self.placement.floor_z_mm)
-        built_in, names = [], self.names
-        for first, second, cause, own_mounting in self.placement.clashes:
-            overlaps[first, second] = False
-            built_in.append(Collision(first, second, names[first], names[second], own_mounting, cause))
-        pairs = (divmod(index, count) for index in overlaps.ravel().nonzero()[0].tolist())
-        return [Collision(a, b, names[a], names[b]) for a, b in pairs] + built_in
+        for clash in clashes:
+            overlaps[clash.first, clash.second] = False
+        pairs = [divmod(index, count) for index in overlaps.ravel().nonzero()[0].tolist()]
+        if not (pairs or clashes):
+            return []
+        names = self.names
+        return [Collision(a, b, names[a], names[b]) for a, b in pairs] + [
+            Collision(a, b, names[a], names[b], own_mounting, cause) for a, b, cause, own_mounting in clashes
+        ]
+
+    @lazy
+    def avoidable_collisions(self) -> list[Collision]:
+        return [collision for collision in self.collisions if not collision.own_mounting]
 
     def disc_overlap_mm(self, collision: Collision) -> float | None:
         """How much farther apart two colliding propellers would have to be. None for other pairs."""
         parts = self.placement.parts
         if parts[collision.first].kind != PROPELLER or parts[collision.second].kind != PROPELLER:
             return None
-        first, second = self._main_piece(collision.first), self._main_piece(collision.second)
-        apart_mm = math.dist(first["centre_mm"].tolist(), second["centre_mm"].tolist())
-        return float(first["radii_mm"][0] + second["radii_mm"][0] - apart_mm)
+        first, second = self._main_pieces[collision.first], self._main_pieces[collision.second]
+        centres_mm, radii_mm = self.pieces["centre_mm"], self.pieces["radii_mm"]
+        apart_mm = math.dist(centres_mm[first].tolist(), centres_mm[second].tolist())
+        return radii_mm.item(first, 0) + radii_mm.item(second, 0) - apart_mm
 
 
 def _counted(parts: list[Any]) -> list[tuple[Any, int]]:
-    names = [part.name for part in parts]
-    return [(part, names.count(name)) for name, part in dict(zip(names, parts, strict=True)).items()]
+    by_name = {part.name: part for part in parts}
+    return [(part, parts.count(part)) for part in by_name.values()]

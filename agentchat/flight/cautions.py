@@ -10,8 +10,8 @@ NAMED_AT_MOST = 3
 
 def overvolted_motors(assembly: Assembly) -> list[Motor]:
     counts, cells = assembly.part_counts, assembly.battery.cells
-    motors = [motor for kind in ("motor", "pusher_motor") for motor, _ in counts.get(kind, ())]
-    return list(dict.fromkeys(motor for motor in motors if motor.max_cells < cells))
+    counted = counts.get("motor", []) + counts.get("pusher_motor", [])
+    return list(dict.fromkeys([motor for motor, _ in counted if motor.max_cells < cells]))
 
 
 def motor_out_warning(flight: Flight) -> list[str]:
@@ -26,11 +26,12 @@ def motor_out_warning(flight: Flight) -> list[str]:
 
 def collision_warning(assembly: Assembly, opening: str) -> list[str]:
     """One sentence on the collisions that could be avoided, if there are any."""
-    avoidable = [collision for collision in assembly.collisions if not collision.own_mounting]
-    if not avoidable:
+    if not assembly.avoidable_collisions:
         return []
     discs = {rotor.part for rotor in assembly.rotors}  # the worst in practice, so they are named first
-    avoidable.sort(key=lambda collision: -len(discs & {collision.first, collision.second}))
+    avoidable = sorted(
+        assembly.avoidable_collisions, key=lambda pair: (pair.first not in discs) + (pair.second not in discs)
+    )
     named = [_describe(assembly, collision) for collision in avoidable[:NAMED_AT_MOST]]
     if len(avoidable) > NAMED_AT_MOST:
         named.append(f"and {len(avoidable) - NAMED_AT_MOST} more")

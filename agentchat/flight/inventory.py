@@ -6,6 +6,7 @@ from typing import Any
 
 from agentchat.flight import pieces
 from agentchat.flight.assembly import Assembly
+from agentchat.flight.components import Part
 from agentchat.flight.result import Purchase
 
 # A rough price: so much for each, and so much for each kg.
@@ -61,9 +62,9 @@ def main_parts(assembly: Assembly) -> dict[str, dict[str, Any]]:
 
 def item_masses_kg(assembly: Assembly) -> dict[str, float]:
     masses: dict[str, float] = {}
-    for kind, _, mass_kg in assembly.placement.parts:
-        item = _MASS_ITEMS[kind]
-        masses[item] = masses.get(item, 0.0) + mass_kg
+    for part in assembly.placement.parts:
+        item = _MASS_ITEMS[part.kind]
+        masses[item] = masses.get(item, 0.0) + part.mass_kg
     if assembly.payload_kg:
         masses["payload"] = assembly.payload_kg
     return masses
@@ -71,13 +72,9 @@ def item_masses_kg(assembly: Assembly) -> dict[str, float]:
 
 def cost_usd(assembly: Assembly) -> float:
     """Of `power_purchases` and `frame_purchases`, without the time that listing them takes."""
-    total = sum(
-        count * part.price_usd for counted in assembly.part_counts.values() for part, count in counted
-    )
-    for kind, _, mass_kg in assembly.placement.parts:
-        if kind in FRAME_PRICES_USD:
-            total += _frame_price_usd(kind, mass_kg)
-    return total
+    counted = [pair for pairs in assembly.part_counts.values() for pair in pairs]
+    power_usd = sum([count * part.price_usd for part, count in counted])
+    return power_usd + sum([count * price_usd for _, count, price_usd in _priced_frame(assembly)])
 
 
 def power_purchases(assembly: Assembly) -> list[Purchase]:
@@ -110,13 +107,17 @@ def frame_purchases(assembly: Assembly, names: Mapping[int, str] = FRAME_NAMES) 
             name=names.get(kind) or model or pieces.KINDS[kind],
             count=count,
             mass_kg=mass_kg,
-            price_usd=_frame_price_usd(kind, mass_kg),
+            price_usd=price_usd,
         )
-        for (kind, model, mass_kg), count in Counter(assembly.placement.parts).items()
-        if kind in FRAME_PRICES_USD
+        for (kind, model, mass_kg), count, price_usd in _priced_frame(assembly)
     ]
 
 
-def _frame_price_usd(kind: int, mass_kg: float) -> float:
-    each_usd, usd_per_kg = FRAME_PRICES_USD[kind]
-    return each_usd + usd_per_kg * mass_kg
+def _priced_frame(assembly: Assembly) -> list[tuple[Part, int, float]]:
+    """Each part of the frame, how many there are, and the price of one."""
+    priced = []
+    for part, count in assembly.tally.items():
+        if part.kind in FRAME_PRICES_USD:
+            each_usd, usd_per_kg = FRAME_PRICES_USD[part.kind]
+            priced.append((part, count, each_usd + usd_per_kg * part.mass_kg))
+    return priced

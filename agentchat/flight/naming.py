@@ -1,5 +1,7 @@
 """Each part in words, front and left as seen in flight. Parts that share a name are numbered."""
 
+from functools import cache
+
 import numpy as np
 
 from agentchat.flight.compiled import Records, helper, kernel
@@ -30,7 +32,7 @@ def place_of(x_mm: float, y_mm: float) -> int:
 
 @kernel
 def _find_places(pieces: Records, places: Records, numbers: Records, totals: Records) -> None:
-    """For each part, its place and its number among the parts of its kind there, which `totals` counts."""
+    """For each part, its place, and its number among the parts of its kind there: 0 for the only one."""
     part = 0
     for piece in pieces:
         if piece.part == part:  # its main piece comes first
@@ -39,20 +41,20 @@ def _find_places(pieces: Records, places: Records, numbers: Records, totals: Rec
             totals[int(piece.kind), places[part]] += 1
             numbers[part] = totals[int(piece.kind), places[part]]
             part += 1
+    for piece in pieces:
+        if totals[int(piece.kind), places[int(piece.part)]] == 1:
+            numbers[int(piece.part)] = 0
 
 
-class Names:
-    """Gives a part's name by its index. Only those that are asked for are put into words."""
+def names_of(parts: list[Part], pieces: Records) -> list[str]:
+    places, numbers = np.empty(len(parts), np.int64), np.empty(len(parts), np.int64)
+    _find_places(pieces, places, numbers, np.zeros((len(KINDS), len(PLACES)), np.int64))
+    return [
+        part.model if part.kind == SENSOR else _name(part.kind, place, number)
+        for part, place, number in zip(parts, places.tolist(), numbers.tolist(), strict=True)
+    ]
 
-    def __init__(self, parts: list[Part], pieces: Records) -> None:
-        self._parts, self._totals = parts, np.zeros((len(KINDS), len(PLACES)), np.int64)
-        places, numbers = np.empty(len(parts), np.int64), np.empty(len(parts), np.int64)
-        _find_places(pieces, places, numbers, self._totals)
-        self._places, self._numbers = places.tolist(), numbers.tolist()
 
-    def __getitem__(self, index: int) -> str:
-        part, place, number = self._parts[index], self._places[index], self._numbers[index]
-        if part.kind == SENSOR:
-            return part.model
-        name = PLACES[place] + KINDS[part.kind]
-        return f"{name} {number}" if number > 1 or self._totals.item(part.kind, place) > 1 else name
+@cache
+def _name(kind: int, place: int, number: int) -> str:
+    return PLACES[place] + KINDS[kind] + (f" {number}" if number else "")

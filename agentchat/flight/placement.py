@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from agentchat.design.grammar import Tree
 from agentchat.flight.components import Clash, Component, Part
-from agentchat.flight.pieces import FRAME
+from agentchat.flight.pieces import FRAME, PIECE
 from agentchat.flight.vectors import Vector
 from agentchat.parts.records import Motor, Propeller
 
@@ -35,7 +35,7 @@ class Wing(NamedTuple):
 class Placement:
     def __init__(self) -> None:
         self.parts: list[Part] = []
-        self.rows: list[bytes] = []
+        self.rows: list[bytes] = []  # for each component
         self.frames: list[bytes] = []
         self.clashes: list[Clash] = []
         self.rotors: list[Rotor] = []
@@ -47,11 +47,15 @@ class Placement:
         """Returns the index of the component's first part."""
         first = len(self.parts)
         self.parts += component.parts
-        self.rows += component.rows
-        self.frames.append(_pack_frame(len(component.rows), first, mount, *origin, *x_axis, *z_axis))
+        self.rows.append(component.rows)
+        self.frames.append(_pack_frame(component.piece_count, first, mount, *origin, *x_axis, *z_axis))
         for clash in component.clashes:
             self.clashes.append(Clash(clash.first + first, clash.second + first, *clash[2:]))
         return first
+
+    def mark_cargo(self) -> None:
+        """A payload's mass goes to the piece that was added last."""
+        self.cargo_piece = sum(map(len, self.rows)) // PIECE.dtype.itemsize - 1
 
     def add_rotor(
         self, motor: Motor, propeller: Propeller, position_mm: Vector, axis: Vector, side: str

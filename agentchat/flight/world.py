@@ -113,8 +113,11 @@ class Flight(ABC):
     @property
     def unloaded(self) -> Self:
         """The same flight with no payload."""
-        if not self.conditions.payload_kg:
-            return self
+        # Keeping itself would make a cycle, and hold its arrays until the next garbage collection.
+        return self._without_payload if self.conditions.payload_kg else self
+
+    @lazy
+    def _without_payload(self) -> Self:
         empty = self.conditions.updated({"payload_kg": 0.0})
         return type(self)(self.world, self.tree, empty, self.world.assemble(self.tree))
 
@@ -143,7 +146,7 @@ class Flight(ABC):
         found = []
         if not self.flies:
             found.append("it is unlikely to fly" if self._has_figures else "it does not fly")
-        if count := sum(not collision.own_mounting for collision in self.assembly.collisions):
+        if count := len(self.assembly.avoidable_collisions):
             found.append("it has 1 interference" if count == 1 else f"it has {count} interferences")
         return found + [limit.fault for limit in self.limits.values() if limit.load > 1]
 

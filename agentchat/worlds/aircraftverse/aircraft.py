@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -102,15 +102,17 @@ def _most_lift_n(effectors: Records) -> float:
     return most_n
 
 
-class Hover(NamedTuple):
-    trim: Any  # a `TRIM` record
-    effectors: Records  # the body, then the rotors, as they are in that trim
+class Hover:
+    def __init__(self, trims: Records, effectors: Records) -> None:
+        self.trims = trims  # of one row: a kernel takes an array much faster than a lone record
+        self.trim: Any = trims[0]
+        self.effectors = effectors  # the body, then the rotors, as they are in that trim
 
     @property
     def rotors(self) -> Records:
         return self.effectors[1:]
 
-    @property
+    @lazy
     def most_lift_n(self) -> float:
         """All the thrust that can point upwards at once, at the best pitch."""
         return _most_lift_n(self.effectors)
@@ -144,7 +146,7 @@ class Aircraft:
     def trimmed(self, effectors: Records) -> Hover:
         trims = TRIM.zeros(1)
         trim_each(effectors, self.curves, trims)
-        return Hover(trims[0], effectors)
+        return Hover(trims, effectors)
 
     def hover(self, pieces: Records | None = None) -> Hover:
         """As it is assembled, or with its masses as in `pieces`."""
@@ -158,10 +160,10 @@ class Aircraft:
 
     def flat_out(self) -> Hover:
         """With every rotor at its most thrust, and nothing balanced."""
-        effectors, trim = EFFECTOR.join([_STILL_BODY, self._rotor_rows]), TRIM.zeros(1)[0]
+        effectors, trims = EFFECTOR.join([_STILL_BODY, self._rotor_rows]), TRIM.zeros(1)
         effectors["best"] = 1.0
-        draw_at_best(effectors, self.curves, trim)
-        return Hover(trim, effectors)
+        draw_at_best(effectors, self.curves, trims)
+        return Hover(trims, effectors)
 
     def sweep(self, constants: Constants) -> Records:
         """A `TRIM` record for each whole speed."""

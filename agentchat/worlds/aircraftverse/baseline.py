@@ -118,14 +118,14 @@ class Baseline(Envelope):
         weight = 1 + conditions.payload_kg / self.assembly.mass_kg
         if weight == 1 and not wind_mps and conditions.density == SEA_LEVEL_DENSITY:
             return self.hovering
-        trim = TRIM.join([self.hover.tobytes()])[0]
+        trims = TRIM.join([self.hovering.trims.tobytes()])
         effectors, throttle = EFFECTOR.join([self.hovering.effectors.tobytes()]), 0.0
         if wind_mps:
             current_a, throttle = (self._most_up_to(wind_mps, field) for field in ("current_a", "throttle"))
-            weight = math.sqrt(weight**2 + max(current_a / trim["current_a"], 1.0) ** 2 - 1)
-        scale_hover(effectors, self.aircraft.curves, weight, conditions.density, trim)
-        trim["throttle"] = max(trim["throttle"], throttle)
-        return Hover(trim, effectors)
+            weight = math.sqrt(weight**2 + max(current_a / self.hover["current_a"], 1.0) ** 2 - 1)
+        scale_hover(effectors, self.aircraft.curves, weight, conditions.density, trims)
+        trims["throttle"] = max(trims["throttle"][0], throttle)
+        return Hover(trims, effectors)
 
     def _most_up_to(self, speed_mps: float, field: str) -> float:
         """The highest that a trim's field gets up to an airspeed, so that no breeze is counted as a help."""

@@ -17,7 +17,7 @@ def assemble(tree: Tree, catalogue: Catalogue, payload_kg: float = 0.0) -> Assem
     layout = tree[BODY.key]["fuselage"]
     segments = Segments(tree[HUB.key], KIT, catalogue, placement)
     placement.add(core(battery, tuple(layout.items())), ORIGIN, FORWARD, DOWN, segments.main_hub)
-    placement.cargo_piece = len(placement.rows) - 1
+    placement.mark_cargo()
     placement.floor_z_mm = float(SHAVED_MM - layout["floorHeight"])
     segments.place_arms()
     placement.rotors = [_spun(rotor) for rotor in placement.rotors]

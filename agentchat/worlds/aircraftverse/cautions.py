@@ -25,7 +25,7 @@ NOTABLE_FALL = 0.2  # in the chance of flying
 
 def _interferences(assembly: Assembly) -> list[str]:
     warnings = collision_warning(assembly, "Parts collide, which the simulator ignores in flight")
-    if any(collision.own_mounting for collision in assembly.collisions):
+    if len(assembly.collisions) > len(assembly.avoidable_collisions):
         warnings.append(
             "Each wing counts one interference with its own servo, which no winged design avoids."
         )
@@ -34,7 +34,7 @@ def _interferences(assembly: Assembly) -> list[str]:
 
 def _far_from_data(tree: Tree, assembly: Assembly) -> list[str]:
     """What lies well outside the designs that the model was fitted to."""
-    tubes_kg = [part.mass_kg for part in assembly.placement.parts if part.kind == TUBE]
+    tubes_kg = [part.mass_kg for part in assembly.tally if part.kind == TUBE]
     fuselage = tree[BODY.key]["fuselage"]
     sizes = [
         ("a mass of {}", assembly.mass_kg, "kg", (0, HEAVIEST_KG)),

@@ -63,9 +63,9 @@ def hub(*socket_angles_deg: float) -> Component:
     return made
 
 
-@lru_cache(maxsize=4096)
-def rotor(motor: Motor, propeller: Propeller) -> Component:
-    """A flange standing on the origin, then the motor, then the propeller's disc, along z."""
+@lru_cache(maxsize=1024)
+def _mounted(motor: Motor) -> Component:
+    """A flange standing on the origin, then the motor, along z."""
     made = Component()
     flange = made.add_part(
         Part(pieces.FLANGE, "", FLANGE_KG),
@@ -80,7 +80,7 @@ def rotor(motor: Motor, propeller: Propeller) -> Component:
 
     cap_mm = min(max(0.6 * (motor.length_mm - motor.can_length_mm), 0.0), motor.length_mm)
     top_mm = FLANGE_HEIGHT_MM + motor.length_mm
-    can = made.add_part(
+    made.add_part(
         Part(pieces.MOTOR, motor.label, motor.mass_kg),
         mount=flange,
         balance_mm=(0.0, 0.0, FLANGE_HEIGHT_MM + 0.47 * motor.length_mm),
@@ -89,7 +89,14 @@ def rotor(motor: Motor, propeller: Propeller) -> Component:
     made.add_piece(taper=0.6, **cylinder(motor.can_diameter_mm, top_mm - cap_mm, cap_mm))
     made.add_piece(**cylinder(motor.shaft_diameter_mm, FLANGE_HEIGHT_MM, motor.total_length_mm))
     made.add_drag_outline(**cylinder(motor.can_diameter_mm, FLANGE_HEIGHT_MM, 1.5 * motor.length_mm))
+    return made
 
+
+@lru_cache(maxsize=4096)
+def rotor(motor: Motor, propeller: Propeller) -> Component:
+    """A mounted motor, with the propeller's disc on top."""
+    made = _mounted(motor).copy()
+    can, top_mm = len(made.parts) - 1, FLANGE_HEIGHT_MM + motor.length_mm
     disc = made.add_part(
         Part(pieces.PROPELLER, propeller.label, propeller.mass_kg),
         mount=can,

@@ -97,8 +97,8 @@ def features(envelope: Envelope) -> Floats:
     slowest, cruise, top = envelope.speeds[:3]
     _describe(
         whole,
-        hover.trim,
-        unlimited.trim,
+        hover.trims,
+        unlimited.trims,
         rotors,
         unlimited.rotors,
         envelope.trims,
@@ -204,8 +204,8 @@ def _of_the_sweep(trims: Records, top: int) -> OfTheSweep:
 @kernel
 def _describe(
     whole: tuple[float, ...],
-    hover: Record,
-    unlimited_hover: Record,
+    hovers: Records,
+    unlimited_hovers: Records,
     rotors: Records,
     unlimited: Records,
     trims: Records,
@@ -213,7 +213,7 @@ def _describe(
     charge_as: float,
     out: Floats,
 ) -> None:
-    _, cruise, top = speeds
+    hover, unlimited_hover, (_, cruise, top) = hovers[0], unlimited_hovers[0], speeds
     at_top = distance_m(trims[top], charge_as) / (distance_m(trims[cruise], charge_as) + TINY)
     at = _put(out, AXES, whole)
     at = _put(out, at, (unlimited_hover.current_a / (hover.current_a + TINY), at_top))

@@ -185,8 +185,8 @@ def add_up_draw(effectors: Records, trim: Record) -> None:
 
 
 @kernel
-def draw_at_best(effectors: Records, curves: Floats, trim: Record) -> None:
-    _record_draw(effectors, curves, trim)
+def draw_at_best(effectors: Records, curves: Floats, trims: Records) -> None:
+    _record_draw(effectors, curves, trims[0])
 
 
 @kernel

@@ -30,14 +30,14 @@ def _speed_up(rotor: Record, curves: Floats, wanted_n: float) -> None:
 
 
 @kernel
-def scale_hover(effectors: Records, curves: Floats, weight: float, density: float, trim: Record) -> None:
+def scale_hover(effectors: Records, curves: Floats, weight: float, density: float, trims: Records) -> None:
     """Changes a hover in place, to have every thrust times `weight`, which is 1 or more."""
     for rotor in effectors:
         if rotor.kind == ROTOR:
             _speed_up(rotor, curves, weight * rotor.thrust_n)
             rotor.rps *= math.sqrt(SEA_LEVEL_DENSITY / density)
             rotor.density = density
-    add_up_draw(effectors, trim)
+    add_up_draw(effectors, trims[0])
 
 
 @kernel

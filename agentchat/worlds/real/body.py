@@ -91,4 +91,4 @@ def _add_centre(
         DOWN,
         0,
     )
-    placement.cargo_piece = len(placement.rows) - 1
+    placement.mark_cargo()

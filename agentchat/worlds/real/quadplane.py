@@ -81,7 +81,7 @@ def assemble_quadplane(tree: Tree, catalogue: Catalogue, fit: Fit, payload_kg: f
     placement.add(
         _pod(frame, battery, count, payload_kg, behind_kg_mm), ORIGIN, FORWARD, DOWN, pieces.OUTSIDE_MOUNT
     )
-    placement.cargo_piece = len(placement.rows) - 1
+    placement.mark_cargo()
     for side in (1.0, -1.0):
         panel = _add_panel(placement, frame, hub["wing"], side)
         root = (0.0, side * frame.boom_mm, (frame.thickness_mm + frame.boom.outer_mm) / 2)
