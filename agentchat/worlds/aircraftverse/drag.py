@@ -29,7 +29,7 @@ def _extent_mm(piece: Record, axis: int) -> float:
 
 @helper
 def _drag_area_mm2(piece: Record, axis: int) -> float:
-    if piece.kind in (TUBE, MOTOR):
+    if piece.kind == TUBE or piece.kind == MOTOR:  # noqa: SIM109 (for `in`, Numba loads its lists)
         length, diameter = 2 * piece.half_mm[2], 2 * piece.radii_mm[0]
         # Only the lean within the x-z plane counts, which is how the labels behave.
         lean = math.atan2(abs(piece.z_axis[axis]), abs(piece.z_axis[2 - axis]) + 1e-6)

@@ -99,7 +99,8 @@ def find_ceilings(rotors: Records, curves: Floats, strides: Floats) -> None:
     take turns, so that no step waits for the one before.
     """
     rotor = rotors[0]
-    strides.fill(rotor.battery_v / rotor.volts_per_rps / 16)
+    for step in range(len(strides)):
+        strides[step] = rotor.battery_v / rotor.volts_per_rps / 16
     longest = math.inf
     while longest > LEAST_STRIDE_RPS:
         rotor.unlimited_rps, strides[-1] = _creep(
