@@ -34,6 +34,8 @@ EFFECTOR = Layout(
     unlimited_rps=1,  # at full throttle in still air, whatever the current
     # On the way to its loads.
     inflow_mps=1,
+    floor_rps=1,  # its `_speed_range` at that inflow
+    top_rps=1,
     rps_squared=1,
     row=1,
     column=1,
@@ -130,9 +132,12 @@ def _rotor_loads(effectors: Records, curves: Floats, u_mps: float, w_mps: float)
     """Thrust is close to linear in the setting, which suits the solver."""
     for rotor in effectors:
         if rotor.kind == ROTOR:
-            rotor.inflow_mps = max(0.0, u_mps * rotor.axis[0] + w_mps * rotor.axis[2])
-            floor, ceiling = _speed_range(rotor)
-            rotor.rps_squared = floor * floor + rotor.trial * (ceiling * ceiling - floor * floor)
+            inflow_mps = max(0.0, u_mps * rotor.axis[0] + w_mps * rotor.axis[2])
+            if inflow_mps != rotor.inflow_mps:  # it stays the same in a hover, and whenever the pitch does
+                rotor.inflow_mps = inflow_mps
+                rotor.floor_rps, rotor.top_rps = _speed_range(rotor)
+            floor, top = rotor.floor_rps, rotor.top_rps
+            rotor.rps_squared = floor * floor + rotor.trial * (top * top - floor * floor)
     for rotor in effectors:
         if rotor.kind == ROTOR:
             rotor.rps = math.sqrt(rotor.rps_squared)
@@ -185,13 +190,21 @@ def add_up_draw(effectors: Records, trim: Record) -> None:
             trim.motor_load = max(trim.motor_load, rotor.current_a / rotor.max_current_a)
 
 
+@helper
+def _start_in_still_air(effectors: Records) -> None:
+    for rotor in effectors:
+        rotor.inflow_mps, rotor.floor_rps, rotor.top_rps = 0.0, 0.0, rotor.ceiling_rps[0]
+
+
 @kernel
 def draw_at_best(effectors: Records, curves: Floats, trims: Records) -> None:
+    _start_in_still_air(effectors)
     _record_draw(effectors, curves, trims[0])
 
 
 @kernel
 def trim_each(effectors: Records, curves: Floats, trims: Records) -> None:
+    _start_in_still_air(effectors)
     for row in range(len(trims)):
         trim_row(effectors, _rotor_loads, curves, trims, row)
         _record_draw(effectors, curves, trims[row])
