@@ -106,7 +106,7 @@ class Assembly:
 
     @lazy
     def battery_count(self) -> int:
-        return sum([count for part, count in self.tally.items() if part.kind == BATTERY])
+        return sum(count for part, count in self.tally.items() if part.kind == BATTERY)
 
     @lazy
     def part_counts(self) -> dict[str, list[tuple[Any, int]]]:
@@ -119,6 +119,11 @@ class Assembly:
                 found[f"{prefix}motor"] = _counted([rotor.motor for rotor in rotors])
                 found[f"{prefix}propeller"] = _counted([rotor.propeller for rotor in rotors])
         return found | {"battery": [(self.battery, self.battery_count)]}
+
+    @lazy
+    def catalogue_parts(self) -> list[tuple[Any, int]]:
+        """Those of every kind in `part_counts`."""
+        return [pair for counted in self.part_counts.values() for pair in counted]
 
     @lazy
     def collisions(self) -> list[Collision]:

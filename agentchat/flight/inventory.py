@@ -72,9 +72,8 @@ def item_masses_kg(assembly: Assembly) -> dict[str, float]:
 
 def cost_usd(assembly: Assembly) -> float:
     """Of `power_purchases` and `frame_purchases`, without the time that listing them takes."""
-    counted = [pair for pairs in assembly.part_counts.values() for pair in pairs]
-    power_usd = sum([count * part.price_usd for part, count in counted])
-    return power_usd + sum([count * price_usd for _, count, price_usd in _priced_frame(assembly)])
+    power_usd = sum(count * part.price_usd for part, count in assembly.catalogue_parts)
+    return power_usd + sum(count * price_usd for _, count, price_usd in _priced_frame(assembly))
 
 
 def power_purchases(assembly: Assembly) -> list[Purchase]:

@@ -200,14 +200,14 @@ class Aircraft:
     def _within_reach(self, rows: Records, times_s: Floats) -> Speeds:
         """The top speed lies between the last row within reach and the first beyond it."""
         strains = np.maximum(np.maximum(rows["throttle"], rows["motor_load"]), rows["wing_load"])
-        is_within = (rows["residual"] < 1) & (strains <= 1) & (times_s > 0)
-        if not is_within.any():
+        within = ((rows["residual"] < 1) & (strains <= 1) & (times_s > 0)).nonzero()[0]
+        if not len(within):
             return Speeds(rows[:0], times_s[:0], top_mps=0.0)
-        last = int(is_within.nonzero()[0][-1])
+        last = int(within[-1])
         top_mps = float(rows["speed_mps"][last])
         if last + 1 < len(rows) and rows["residual"][last + 1] < 1 < strains[last + 1]:
             top_mps += float((1 - strains[last]) / (strains[last + 1] - strains[last]))
-        return Speeds(rows[is_within], times_s[is_within], top_mps)
+        return Speeds(rows.take(within), times_s[within], top_mps)
 
 
 def _copy(effectors: Records) -> Records:

@@ -13,6 +13,7 @@ from agentchat.flight.assembly import Assembly
 from agentchat.flight.lazy import lazy
 from agentchat.flight.result import Limit, Purchase, Result, RotorPoint, SpeedPoint
 from agentchat.flight.world import Flight, World
+from agentchat.parts.catalogue import Catalogue
 from agentchat.parts.typical import GRAVITY_MPS2
 from agentchat.worlds.real import reasons
 from agentchat.worlds.real.aircraft import Aircraft, Speeds
@@ -102,12 +103,16 @@ class RealFlight(Flight):
     def _distances_m(self, headwind_mps: float) -> np.ndarray:
         return self.cruising.times_s * np.maximum(self.cruising.trims["speed_mps"] - headwind_mps, 0)
 
-    def one_way_m(self, headwind_mps: float) -> float:
+    def _farthest_m(self, headwind_mps: float) -> float:
         return float(self._distances_m(headwind_mps).max(initial=0)) if self._holding else 0.0
+
+    def one_way_m(self, headwind_mps: float) -> float:
+        is_own_wind = headwind_mps == self.conditions.wind_mps
+        return self.max_distance_m if is_own_wind else self._farthest_m(headwind_mps)
 
     @lazy
     def max_distance_m(self) -> float:
-        return self.one_way_m(self.conditions.wind_mps)
+        return self._farthest_m(self.conditions.wind_mps)
 
     @lazy
     def cruise(self) -> np.record | None:
@@ -192,7 +197,8 @@ class RealFlight(Flight):
 
     def result(self) -> Result:
         result = super().result()
-        result.design = carrying(self.tree, self.world.catalogue_for(self.tree))
+        used = Catalogue.from_parts([part for part, _ in self.assembly.catalogue_parts], takes_any_part=True)
+        result.design = carrying(self.tree, used)
         result.parts, result.masses = inventory.main_parts(self.assembly), masses_kg(self.assembly)
         result.assumed = assumed(self.assembly)
         return result
