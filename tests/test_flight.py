@@ -243,6 +243,12 @@ def test_wind_reserve_and_an_empty_return(hexacopter):
         assert careful[name] == pytest.approx(share * calm[name])
 
 
+def test_the_flight_without_the_payload_is_built_once(hexacopter):
+    loaded = fly(hexacopter, payload_kg=0.5, wind_mps=3)
+    assert loaded.unloaded is loaded.unloaded is loaded.unloaded.unloaded
+    assert loaded.unloaded.scores == fly(hexacopter, wind_mps=3).scores
+
+
 def test_a_motor_out_takes_six_rotors_and_thrust_to_spare(hexacopter):
     strong = with_parts(hexacopter, battery="Tattu25C7000mAh6S1P")
     most_kg, mass_kg = fly(strong).max_payload_kg, fly(strong).assembly.mass_kg

@@ -101,7 +101,7 @@ class Assembly:
 
     @lazy
     def tally(self) -> Counter[Part]:
-        """Each part that differs from the others, and how many there are of it."""
+        """How many there are of each part."""
         return Counter(self.placement.parts)
 
     @lazy

@@ -50,6 +50,7 @@ _STATIONS = (1 - np.cos(np.linspace(0, math.pi, 15))) / 2
 _AIRFOIL_X = 2 * (_STATIONS - AIRFOIL_AXIS)
 _AIRFOIL_Y = 10 * (0.2969 * _STATIONS**0.5 + np.polyval([-0.1036, 0.2843, -0.3516, -0.126, 0], _STATIONS))
 
+# Level directions all round, each opposite the one that is half a turn on.
 HALF_TURN_STEPS = 36
 _BEARINGS_RAD = [step * math.pi / HALF_TURN_STEPS for step in range(HALF_TURN_STEPS)]
 _COMPASS = np.array(

@@ -108,7 +108,10 @@ def _add_trees(
     walks: Records,
     outputs: Floats,
 ) -> None:
-    """Goes down all the trees together, a level at a time, so that no step waits for the one before."""
+    """Goes down all the trees together, a level at a time, so that no step waits for the one before.
+
+    Its indices are unsigned, which spares Numba its check for one counted from the end.
+    """
     nodes, unfinished, count = walks[0], walks[1], 0
     for tree in range(len(roots)):
         nodes[tree], unfinished[np.uint64(count)] = roots[tree, 1], tree

@@ -192,6 +192,7 @@ def add_up_draw(effectors: Records, trim: Record) -> None:
 
 @helper
 def _start_in_still_air(effectors: Records) -> None:
+    """Drops the ranges that `_rotor_loads` has kept, since a ceiling may have changed."""
     for rotor in effectors:
         rotor.inflow_mps, rotor.floor_rps, rotor.top_rps = 0.0, 0.0, rotor.ceiling_rps[0]
 
