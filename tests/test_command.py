@@ -12,12 +12,10 @@ from importlib.metadata import packages_distributions
 from pathlib import Path
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from agentchat import evaluate, machine
-from agentchat.cli.json_lines import json_line
+from agentchat import machine
 from agentchat.cli.main import COMMANDS, main
 from agentchat.locations import PACKAGE
 
@@ -128,13 +126,6 @@ def test_names_are_printed_as_typed_with_control_codes_inert(hexacopter, write, 
     outcome = run("evaluate", write(hexacopter, "[b +\x1b[2J.json"), tree_file, "[/].json")
     assert "[b +\\x1b[2J.json" in outcome.out and "[/].json" in outcome.err
     assert "\x1b" not in outcome.out
-
-
-def test_a_line_of_json_is_written_as_the_standard_library_would(hexacopter):
-    name = 'é² 😀 "a", b: \\ \n \x1b \x7f \x9b'
-    record = evaluate(hexacopter | {"name": name}).to_json() | {"from_numpy": np.float64(0.25)}
-    assert json_line(record) == json.dumps(record)
-    assert json.loads(json_line({"tiny": 1.5e-7, "huge": 1e22})) == {"tiny": 1.5e-7, "huge": 1e22}
 
 
 def test_output_in_a_narrow_encoding_uses_lookalikes(tree_file):

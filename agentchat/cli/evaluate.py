@@ -1,4 +1,5 @@
 import itertools
+import json
 import select
 import sys
 from functools import partial
@@ -100,9 +101,7 @@ def _line(entry: "Entry", outcome: "Result | AgentchatError", as_json: bool) -> 
     if isinstance(outcome, AgentchatError):
         return Line(error=f"{entry.origin}: {outcome}", in_batch=entry.in_batch)
     if as_json:
-        from agentchat.cli.json_lines import json_line
-
-        return Line(json_line(outcome.to_json()))
+        return Line(json.dumps(outcome.to_json()))
     if not entry.in_batch:
         return Line(card=outcome)
     from agentchat.views.text import inert
