@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from agentchat.chat.understood import listed
 from agentchat.design.carried import carried_parts
 from agentchat.flight.result import Result
 from agentchat.parts.records import PART_KINDS
+from agentchat.words import listed
 
 ABOUT_A_PART = re.compile(r"The (?:pusher )?(motor|propeller|battery)\b")
 ABOUT_THE_FRAME = "The frame"

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from agentchat.calls import Call
-from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES, show
 from agentchat.design.grammar import AIRCRAFTVERSE, REAL
 from agentchat.exports.summary import chance
 from agentchat.flight.result import Result
+from agentchat.words import listed
 
 HEADLINE_FIGURES = (*FLIGHT_FIGURES, "mass_kg")
 WORLD_WORDS = {REAL: "the real world", AIRCRAFTVERSE: "AircraftVerse's simulator"}

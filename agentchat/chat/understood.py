@@ -8,6 +8,7 @@ from agentchat.design.conditions import CONDITIONS, describe_condition
 from agentchat.design.figures import FIGURES
 from agentchat.design.units import written
 from agentchat.designer.bounds import Bound
+from agentchat.words import listed
 
 EDIT_UNITS = {"battery_count": "", "mass": "kg"}  # every other number is a length
 MEASURES = {
@@ -26,10 +27,6 @@ def describe_call(call: Call) -> str:
     for key, value in call.arguments.items():
         phrases += _phrases(key, value, call.arguments)
     return f"{call.tool}: {', '.join(phrases)}" if phrases else call.tool
-
-
-def listed(phrases: list[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
 
 
 def _phrases(key: str, value: Any, arguments: Mapping[str, Any]) -> list[str]:

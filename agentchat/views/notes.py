@@ -10,7 +10,6 @@ from rich.text import Text
 
 from agentchat.chat.assumptions import ABOUT_A_PART
 from agentchat.chat.changes import parts_list
-from agentchat.chat.understood import listed
 from agentchat.design.grammar import HUB, PUSHER_FIELDS
 from agentchat.design.tree import parts_used
 from agentchat.exports.summary import real_air_line
@@ -20,6 +19,7 @@ from agentchat.parts.records import PART_KINDS
 from agentchat.views import styles
 from agentchat.views.figures import other_figures
 from agentchat.views.text import plain
+from agentchat.words import listed
 from agentchat.worlds import world_of
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from agentchat.chat import phrasing
 from agentchat.chat.handlers.context import Context
 from agentchat.chat.tables import Amount, Cell, table
 from agentchat.chat.turn import Design
-from agentchat.chat.understood import listed
 from agentchat.design.figures import show
 from agentchat.design.units import written
 from agentchat.flight.result import RotorPoint
+from agentchat.words import listed
 
 CENTRED_MM = 2  # nearer than this is on the centre
 

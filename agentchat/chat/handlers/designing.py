@@ -8,12 +8,12 @@ from agentchat.chat.handlers.context import Context
 from agentchat.chat.handlers.presenting import say_basis, say_unmet, show, show_proposal
 from agentchat.chat.handlers.settings import choose_world, switch_world
 from agentchat.chat.turn import Design
-from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURES
 from agentchat.design.grammar import REAL
 from agentchat.designer.request import Request
 from agentchat.errors import AgentchatError
 from agentchat.parts.records import PART_KINDS
+from agentchat.words import listed
 
 MOST_TO_DIFFER_FROM = 10
 REPAIR_ARGUMENTS = {"design", "keep"}  # with no others, a refinement is a repair

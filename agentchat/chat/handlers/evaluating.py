@@ -7,13 +7,13 @@ from agentchat.chat import phrasing
 from agentchat.chat.handlers.context import Context
 from agentchat.chat.handlers.presenting import recall_what_if, say_basis, say_effect, say_unmet, show
 from agentchat.chat.turn import BUILT, Design
-from agentchat.chat.understood import listed
 from agentchat.design import figures
 from agentchat.design.conditions import CONDITIONS
 from agentchat.design.figures import FIGURES
 from agentchat.design.grammar import REAL
 from agentchat.designer.request import Request
 from agentchat.flight.result import Result
+from agentchat.words import listed
 
 MOST_COLLISIONS_NAMED = 3
 FEWEST_FOR_MOTOR_OUT = 6

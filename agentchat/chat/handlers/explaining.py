@@ -7,8 +7,8 @@ from agentchat.chat.handlers import breakdowns, reasoning
 from agentchat.chat.handlers.context import Context
 from agentchat.chat.handlers.presenting import say_assumed
 from agentchat.chat.tables import Cell, figure_cell, table
-from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURES
+from agentchat.words import listed
 
 TOPICS = {
     "mass": breakdowns.explain_mass,

@@ -6,9 +6,9 @@ from agentchat.chat import changes, phrasing
 from agentchat.chat.assumptions import assumed_line
 from agentchat.chat.handlers.context import Context
 from agentchat.chat.turn import Design
-from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES
 from agentchat.design.grammar import AIRCRAFTVERSE, REAL
+from agentchat.words import listed
 
 # The others follow from these, or are on the card.
 TOLD_FIGURES = ("hover_time_s", "max_distance_m", "max_speed_mps", "mass_kg", "thrust_to_weight", "cost_usd")

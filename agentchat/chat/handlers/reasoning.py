@@ -11,10 +11,10 @@ from agentchat.chat.handlers.context import Context
 from agentchat.chat.handlers.presenting import recall_what_if
 from agentchat.chat.tables import Cell, figure_cell, table
 from agentchat.chat.turn import BUILT, PASTED, Design
-from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURES
 from agentchat.parts.lookup import KIND_WORDS
 from agentchat.parts.records import PART_KINDS
+from agentchat.words import listed
 
 if TYPE_CHECKING:
     from agentchat.designer.studies import RunnerUp

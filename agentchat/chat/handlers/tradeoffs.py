@@ -9,10 +9,10 @@ from agentchat.chat.handlers.context import Context
 from agentchat.chat.handlers.presenting import say_assumed, show_proposal
 from agentchat.chat.handlers.settings import switch_world
 from agentchat.chat.turn import Design, Plot, Table
-from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURES
 from agentchat.designer.request import Request
 from agentchat.flight.result import Result
+from agentchat.words import listed
 
 ALSO_LISTED = ("mass_kg", "hover_time_s", "cost_usd", "propellers", "wheelbase_mm")
 

@@ -22,11 +22,11 @@ from agentchat.chat.slash.values import (
     read_whole,
     unquoted,
 )
-from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURE_NAMES, FIGURES
 from agentchat.design.validation import nearest
 from agentchat.parts.records import PART_KINDS
 from agentchat.reader.quantities import parse_bound, parse_quantity
+from agentchat.words import listed
 
 NEEDED = {"bench": ("motor", "propeller", "voltage")}
 SETTING = re.compile(r"(?:^|\s)([\w-]+)\s*=\s*")

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from typing import Any
 
 from agentchat.chat.slash.names import Arguments, choices_in
-from agentchat.chat.understood import listed
 from agentchat.design.figures import FIGURE_NAMES, FIGURES
 from agentchat.reader.quantities import parse_quantity
+from agentchat.words import listed
 
 TRUTHS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 RELATIVE = re.compile(

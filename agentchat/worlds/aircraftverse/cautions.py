@@ -8,7 +8,7 @@ from agentchat.flight.assembly import Assembly
 from agentchat.flight.cautions import collision_warning, motor_out_warning, overvolted_motors
 from agentchat.flight.pieces import TUBE
 from agentchat.worlds.aircraftverse.components import TUBE_KG_PER_MM
-from agentchat.worlds.aircraftverse.reasons import listed
+from agentchat.worlds.aircraftverse.reasons import first_few
 from agentchat.worlds.aircraftverse.upsets import SLIP_MM, chance_after_a_slip
 
 if TYPE_CHECKING:
@@ -83,5 +83,5 @@ def warnings_for(flight: "SimulatorFlight") -> list[str]:
         )
     warnings += motor_out_warning(flight)
     if far := _far_from_data(flight.tree, assembly):
-        warnings.append(f"With {listed(far)}, it is far from the data, so trust these figures less.")
+        warnings.append(f"With {first_few(far)}, it is far from the data, so trust these figures less.")
     return warnings

@@ -10,6 +10,7 @@ from agentchat.flight.cautions import NAMED_AT_MOST, overvolted_motors
 from agentchat.flight.forces import GRAVITY_MPS2
 from agentchat.flight.trim import TOLERANCE
 from agentchat.parts.records import Motor
+from agentchat.words import listed
 from agentchat.worlds.aircraftverse.envelope import Envelope
 from agentchat.worlds.aircraftverse.forces import TOP_SPEED_MPS
 
@@ -39,10 +40,10 @@ def reasons_for(flight: "SimulatorFlight") -> list[str]:
     return reasons
 
 
-def listed(names: list[str]) -> str:
+def first_few(names: list[str]) -> str:
     if len(names) > NAMED_AT_MOST:
         names = [*names[:NAMED_AT_MOST], f"{len(names) - NAMED_AT_MOST} more"]
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+    return listed(names)
 
 
 def _imbalance(trim: Any) -> str:
@@ -84,7 +85,7 @@ def _overloaded_motors(envelope: Envelope) -> str:
     names = [assembly.names[rotor.part - 1] for rotor in over]
     if len(names) == 1:
         return f"The {names[0]} would draw {draw} to hover."
-    return f"The {listed(names)} are over the limit: hovering would draw up to {draw}."
+    return f"The {first_few(names)} are over the limit: hovering would draw up to {draw}."
 
 
 def _why_no_hover(flight: "SimulatorFlight") -> str:
