@@ -25,7 +25,7 @@ SIGN_BYTES = 1 << 20
 WRITTEN = {
     "finetune": (
         *("agent.json", "config.json", "generation_config.json", "model.safetensors", "README.md"),
-        *("numbers.safetensors", "tokenizer.json", "tokenizer_config.json"),
+        *("judge.safetensors", "numbers.safetensors", "tokenizer.json", "tokenizer_config.json"),
     ),
     "fit-flight": ("constants.json", "correction.safetensors", "propellers.safetensors"),
     "fit-real": ("constants.json",),

@@ -69,8 +69,8 @@ def test_raw_samples_differ_are_sound_and_follow_the_request(world, asked):
 def test_its_estimates_agree_with_the_simulators_labels(agent, shared):
     records = list(labelled([shared / "aircraftverse/val.jsonl.gz"]))[::2]
     scores = accuracy(agent.evaluate(SIMULATOR, [record.design for record in records]), records)
-    for name, r2 in zip(FLIGHT_FIGURES, (0.9, 0.6, 0.9), strict=True):
-        assert scores[name]["harmonic_mean"] >= 0.91 and scores[name]["r2"] >= r2
+    for name, r2 in zip(FLIGHT_FIGURES, (0.9, 0.7, 0.93), strict=True):
+        assert scores[name]["harmonic_mean"] >= 0.94 and scores[name]["r2"] >= r2
 
 
 def test_report_scores_the_other_tasks_too(labelled_file, write, run, monkeypatch):

@@ -1,6 +1,5 @@
 """`agentchat finetune` with a compact model: learning, resuming, and what it may replace."""
 
-import itertools
 import json
 import shutil
 import subprocess
@@ -20,7 +19,7 @@ from agentchat.agent.training import finetune
 from agentchat.agent.training.learner import CompactLearner
 from agentchat.agent.training.recipes import PAPER_RECIPE
 from agentchat.agent.training.run_folder import Job
-from agentchat.agent.training.trainer import Trainer
+from agentchat.agent.training.trainer import JudgeTrainer, Trainer, TransformerTrainer
 from agentchat.design.conditions import STANDARD
 from agentchat.design.figures import FLIGHT_FIGURES
 from agentchat.design.validation import validate
@@ -47,11 +46,11 @@ def weights(folder):
     return torch.cat([tensor.flatten().float() for file in files for tensor in load_file(file).values()])
 
 
-def interrupt_at(step, monkeypatch):
+def interrupt_at(step, monkeypatch, kind=Trainer):
     train_step = Trainer.train_step
 
     def interrupted(trainer):
-        if trainer.step == step:
+        if trainer.step == step and isinstance(trainer, kind):
             raise KeyboardInterrupt
         return train_step(trainer)
 
@@ -81,7 +80,7 @@ def test_a_new_model_learns_to_judge_designs_that_it_has_not_seen(labelled_file,
     outcome = run("finetune", *data, *settings, "--no-part-tasks", "--out", out)
     assert outcome.status == 0 and "harmonic mean" in outcome.out and "expect" in outcome.out
     assert "agentchat finetune --base compact" in (out / "README.md").read_text()
-    assert list((out / "logs").glob("events.*")) and not (out / "checkpoint").exists()
+    assert list((out / "logs").glob("*/events.*")) and not (out / "checkpoint").exists()
     scores = json.loads((out / "agent.json").read_text())["training"]["validation"]["aircraftverse"]
     assert (
         scores["hover_time_s"]["harmonic_mean"] > 0.65
@@ -112,8 +111,8 @@ def test_a_short_run_keeps_what_its_base_knew(small, hexacopter, run, tmp_path):
 
 def test_a_model_with_a_judge_also_learns_from_its_own_checked_drafts(monkeypatch):
     monkeypatch.setattr("agentchat.designer.training_set.CHUNK", 5)
-    monkeypatch.setattr("agentchat.designer.training_set.AGENT_MIX", {"real": ()})
-    samples, _ = agent_samples(Job(base=str(storage.SHIPPED), world="real"), 5, no_progress)
+    monkeypatch.setattr("agentchat.designer.training_set.ROUNDS", {None: {"real": {"own": 1}}})
+    [(samples, *_)], _ = agent_samples(Job(base=str(storage.SHIPPED), world="real"), 5, no_progress)
     verdicts = [(sample.is_exemplary, world_named("real").fly(sample.design).faults) for sample in samples]
     assert any(is_exemplary for is_exemplary, _ in verdicts)
     assert not any(is_exemplary and faults for is_exemplary, faults in verdicts)
@@ -121,8 +120,8 @@ def test_a_model_with_a_judge_also_learns_from_its_own_checked_drafts(monkeypatc
 
 def test_a_batch_has_the_papers_mix(labelled_file):
     known = Agent.load().vocabulary
-    samples, _ = agent_samples(Job(data=str(labelled_file)), 0, no_progress)
-    lessons = [tasks.lesson_of(sample, known) for sample in itertools.islice(samples, 200)]
+    batches, _ = agent_samples(Job(data=str(labelled_file)), 0, no_progress)
+    lessons = [tasks.lesson_of(sample, known) for sample in next(batches).samples]
     batch = tasks.Curriculum(lessons, known, PAPER_RECIPE.mixes).batch(3000, Random(0))
     verdicts = [
         all(item.value for item in example.answer if item.field.key in FLIGHT_FIGURES)
@@ -149,6 +148,49 @@ def test_a_resumed_run_reaches_the_same_weights(small, run, tmp_path, monkeypatc
     assert "--steps differs" in run("finetune", "--out", tmp_path / "broken", "--resume", "--steps", 9).err
     assert "from step 2" in run("finetune", "--out", tmp_path / "broken", "--resume").out
     assert torch.equal(weights(tmp_path / "whole"), weights(tmp_path / "broken"))
+
+
+def test_a_run_that_is_stopped_in_either_half_resumes_to_the_same_weights(small, run, tmp_path, monkeypatch):
+    settings = [*small, "--base", storage.SHIPPED, "--checkpoint-every", 2, "--out"]
+    run(*settings, tmp_path / "whole")
+    for half in (JudgeTrainer, TransformerTrainer):
+        with monkeypatch.context() as patch:
+            interrupt_at(3, patch, half)
+            assert run(*settings, tmp_path / "broken", "--resume").status == 130
+    said = run("finetune", "--out", tmp_path / "broken", "--resume").out
+    assert "the judge from step 4" in said and "the transformer from step 2" in said
+    assert torch.equal(weights(tmp_path / "whole"), weights(tmp_path / "broken"))
+
+
+@pytest.mark.parametrize(("half", "changed"), [("judge", {"judge"}), ("transformer", {"model", "numbers"})])
+def test_only_one_half_is_trained_if_asked(half, changed, small, run, tmp_path):
+    assert "--only needs" in run(*small, "--only", half, "--out", tmp_path / "m").err
+    assert run(*small, "--base", storage.SHIPPED, "--only", half, "--out", tmp_path / "m").status == 0
+    differing = {
+        file.stem
+        for file in storage.SHIPPED.glob("*.safetensors")
+        if file.read_bytes() != (tmp_path / "m" / file.name).read_bytes()
+    }
+    assert differing == changed
+
+
+def test_with_no_judge_the_transformer_evaluates(small, hexacopter, run, tmp_path):
+    out = tmp_path / "m"
+    assert "cannot do without" in run(*small, "--base", storage.SHIPPED, "--no-judge", "--out", out).err
+    assert run(*small, "--base", "compact", "--synthetic", 0, "--no-judge", "--out", out).status == 0
+    assert "--no-judge" in (out / "README.md").read_text() and not (out / storage.JUDGE_FILE).exists()
+    assert agentchat.evaluate(hexacopter, engine="agent", model=out).scores["mass_kg"] > 0
+
+
+def test_the_judge_learns_a_users_own_results(few, write, run, tmp_path):
+    records = [json.loads(line) for line in few.read_text().splitlines()]
+    for record in records:
+        record["output"]["Hover_Time"] *= 2
+    doubled = write("\n".join(map(json.dumps, records)), "doubled.jsonl")
+    settings = ["--base", storage.SHIPPED, "--only", "judge", "--steps", 40, "--batch-size", 16]
+    run("finetune", "--data", doubled, "--val", doubled, *settings, "--out", tmp_path / "m")
+    scores = json.loads((tmp_path / "m/agent.json").read_text())["training"]["validation"]["aircraftverse"]
+    assert scores["hover_time_s"]["median_relative_error"] < 0.15  # its base is out by a half
 
 
 def test_checkpoints_go_by_time(small, run, tmp_path, monkeypatch):
@@ -184,6 +226,7 @@ def test_a_full_disk_stops_the_run_so_that_it_can_resume(small, run, tmp_path, n
 
 
 def test_two_processes_train_what_one_does(small, run, tmp_path):
+    small += ["--base", str(storage.SHIPPED)]  # which has both halves
     run(*small, "--out", tmp_path / "one")
     run(*small, "--learning-rate", 1e-9, "--out", tmp_path / "start")
     torchrun = [sys.executable, *["-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]]

@@ -7,8 +7,10 @@ from pathlib import Path
 from agentchat.agent import measures, storage
 from agentchat.agent.codecs import Codec
 from agentchat.agent.decoding import Draft, Form, Style, decode
-from agentchat.agent.judging import Guess, best_drafts, guesses
-from agentchat.agent.network import CompactNetwork, Network, Prompt
+from agentchat.agent.judge.answers import HOVERS, MOVES, Guess
+from agentchat.agent.judge.choosing import Choosing, best_drafts
+from agentchat.agent.judge.judge import Judge
+from agentchat.agent.network import Network, Prompt
 from agentchat.agent.tasks import Example
 from agentchat.agent.values import ESTIMATED_FIELDS, Item
 from agentchat.agent.vocabulary import EVALUATE, FILL, GENERATE
@@ -17,6 +19,7 @@ from agentchat.design.conditions import CONDITIONS, STANDARD, Conditions, condit
 from agentchat.design.cursor import Blank, Cursor
 from agentchat.design.figures import FIGURES, FLIGHT_FIGURES, flies
 from agentchat.design.grammar import MASK, Tree, world_name
+from agentchat.design.tree import counts
 from agentchat.errors import AgentchatError
 from agentchat.flight.result import Result
 from agentchat.flight.world import LEAST_P_FLIES, World
@@ -25,24 +28,32 @@ from agentchat.progress import Progress, no_progress
 
 TEMPERATURE = 1.0
 LEAST_SHARE = 0.04  # most unsound samples come of one very unlikely choice
-LEAST_CHANCE_SHOWN = 0.35  # from here to a half, a design is doubtful, and keeps its figures
+# From here to a half, a design is doubtful, and keeps its figures. Chosen on the validation designs.
+LEAST_CHANCE_TO_HOVER, LEAST_CHANCE_TO_MOVE = 0.25, 0.35
 TEXT_BEAMS = 10  # the paper's; the compact model's answers are too short to gain from it
 BATCH_TOKENS = 12_000
 USUAL_ANSWER_TOKENS = 40
 ESTIMATE_NOTE = "These are AGENT's own estimates, which the flight model has not checked."
 FIGURE_BLANKS = [Item((key,), field, MASK) for key, field in ESTIMATED_FIELDS.items()]
 LAYOUT_WISHES: dict[str | None, dict[str, float]] = {"coaxial": {"coaxial": 1}, "quadplane": {"wings": 2}}
-# For each sample that is kept: few where a search will check the samples, and more where nothing will.
-FEW_DRAFTS, MANY_DRAFTS = 2, 10
+RAW_DRAFTS = 10  # for each sample that nothing will check
+UNJUDGED = Choosing()
 
 
 class Agent:
-    def __init__(self, network: Network, codec: Codec, info: storage.Info, beams: int | None = None) -> None:
+    def __init__(
+        self,
+        network: Network,
+        codec: Codec,
+        info: storage.Info,
+        judge: Judge | None,
+        beams: int | None = None,
+    ) -> None:
         self.network, self.codec, self.vocabulary, self.info = network, codec, codec.vocabulary, info
         self.is_compact = info.is_compact
         self.beams = beams or (1 if self.is_compact else TEXT_BEAMS)
         self.is_format_1 = info.format_version == 1  # which goes on decoding as it was released
-        self._judge = network if isinstance(network, CompactNetwork) and network.reads_numbers else None
+        self.judge = judge
 
     @classmethod
     def load(cls, folder: Path | None = None) -> "Agent":
@@ -66,12 +77,12 @@ class Agent:
         progress: Progress = no_progress,
         layout: str | None = None,
         is_sound: bool = True,
-        drafts: int = FEW_DRAFTS,
+        choosing: Choosing = UNJUDGED,
     ) -> list[Tree]:
         """Samples that no flight model has checked. What it never met in training steers nothing."""
         wishes = LAYOUT_WISHES.get(layout, {}) | dict(figures)
         writing = Writing(self.vocabulary, world, parts or {})
-        trees = self._sample(world, writing, wishes, conditions, is_sound, count, drafts, seed, progress)
+        trees = self._sample(world, writing, wishes, conditions, is_sound, count, choosing, seed, progress)
         return [with_conditions(tree, conditions) for tree in trees]
 
     @one_numpy_thread()
@@ -85,11 +96,11 @@ class Agent:
         seed: int,
         parts: Parts | None = None,
         progress: Progress = no_progress,
-        drafts: int = FEW_DRAFTS,
+        choosing: Choosing = UNJUDGED,
     ) -> list[Tree]:
         """Samples of the tree with its masks filled and everything else as given."""
         writing = Writing(self.vocabulary, world, parts or {}, masked=tree)
-        return self._sample(world, writing, figures, conditions, True, count, drafts, seed, progress)
+        return self._sample(world, writing, figures, conditions, True, count, choosing, seed, progress)
 
     @one_numpy_thread()
     def evaluate(
@@ -97,14 +108,20 @@ class Agent:
     ) -> list[Result]:
         """By default, each in the conditions that it was designed for."""
         settings = [conditions or conditions_of(tree) for tree in trees]
-        examples = [self._evaluation(world, *case) for case in zip(trees, settings, strict=True)]
-        drafts, judge = self.answer(examples), self._judge
-        guessed = (
-            guesses(judge, [example.numbers for example in examples])
-            if judge and trees
-            else [None] * len(trees)
-        )
-        return [self._result(world, *case) for case in zip(trees, settings, drafts, guessed, strict=True)]
+        cases = list(zip(trees, settings, strict=True))
+        for tree, setting in cases:
+            self._require(world, setting)
+            if world_name(tree) != world.name:
+                raise AgentchatError(
+                    f"AGENT judges a design only in its own world, which is {world_name(tree)}"
+                )
+        if self.judge:
+            estimates = map(_judged, trees, self.judge.guesses(world, trees, settings))
+        else:
+            estimates = map(_written, self.answer([self._evaluation(world, *case) for case in cases]))
+        return [
+            self._result(world, *case, *estimate) for case, estimate in zip(cases, estimates, strict=True)
+        ]
 
     @one_numpy_thread()
     def answer(self, examples: Sequence[Example]) -> list[Draft]:
@@ -140,16 +157,10 @@ class Agent:
             raise AgentchatError(f"this AGENT model knows nothing of {words}; the flight engine does")
 
     def _evaluation(self, world: World, tree: Tree, conditions: Conditions) -> Example:
-        self._require(world, conditions)
-        if world_name(tree) != world.name:
-            raise AgentchatError(f"AGENT judges a design only in its own world, which is {world_name(tree)}")
         items = self.vocabulary.setting_items(world.name, conditions)
-        example = Example(
+        return Example(
             EVALUATE, items + self.vocabulary.tree_items(tree, world.catalogue_for(tree)), FIGURE_BLANKS
         )
-        if not self._judge:
-            return example
-        return example._replace(numbers=measures.judging_numbers(world, tree, conditions))
 
     def _sample(
         self,
@@ -159,7 +170,7 @@ class Agent:
         conditions: Conditions,
         is_sound: bool,
         count: int,
-        drafts: int,
+        choosing: Choosing,
         seed: int,
         progress: Progress,
     ) -> list[Tree]:
@@ -171,10 +182,10 @@ class Agent:
             items += vocabulary.tree_items(writing.masked, writing.catalogue)
         numbers = measures.prompt_numbers(world.name, known, wishes)
         prompt = self._prompt(Example(FILL if writing.masked else GENERATE, items, [], numbers))
-        if not (self._judge and is_sound and drafts > 1):
+        if not (self.judge and is_sound and choosing.drafts > 1):
             return self._write(prompt, writing, count, seed, progress)
-        trees = self._write(prompt, writing, count * drafts, seed, progress)
-        return best_drafts(self._judge, world, trees, wishes, known, count, progress)
+        trees = self._write(prompt, writing, count * choosing.drafts, seed, progress)
+        return best_drafts(self.judge, world, trees, wishes, known, choosing, progress)
 
     def _write(
         self, prompt: Prompt, writing: Writing, count: int, seed: int, progress: Progress
@@ -196,20 +207,8 @@ class Agent:
         return max(BATCH_TOKENS // (max(len(longest.ids), USUAL_ANSWER_TOKENS * self.beams) * self.beams), 1)
 
     def _result(
-        self, world: World, tree: Tree, conditions: Conditions, draft: Draft, guess: Guess | None
+        self, world: World, tree: Tree, conditions: Conditions, scores: dict[str, float], p_flies: float
     ) -> Result:
-        """The decoder's figures are rounded to its scales, so the judge's stand where there is one."""
-        scores = {
-            key: int(value) if FIGURES[key].is_count else value for (key,), value in draft.cursor.written
-        }
-        if guess:
-            scores |= {key: float(f"{guess.figures[key]:.4g}") for key in scores if not FIGURES[key].is_count}
-            scores |= {key: 0.0 for key in FLIGHT_FIGURES if guess.chances[key] < LEAST_CHANCE_SHOWN}
-            p_flies = min(guess.chances[key] for key in FLIGHT_FIGURES)
-        else:
-            # Each is given the figures before it. A text model whose zero shares its first token gives none.
-            chances = dict(draft.above_zero)
-            p_flies = math.prod(chances.get(key, float(scores[key] > 0)) for key in FLIGHT_FIGURES)
         reason = f"AGENT puts full thrust at {scores['thrust_to_weight']:.1f} times the weight."
         if self.is_format_1:
             del scores["thrust_to_weight"]
@@ -223,3 +222,25 @@ class Agent:
             conditions=conditions,
             world=world.name,
         )
+
+
+def _judged(tree: Tree, guess: Guess) -> tuple[dict[str, float], float]:
+    """The judge's scores, and its chance of flying."""
+    scores: dict[str, float] = {**counts(tree)}
+    scores |= {key: float(f"{guess.figures[key]:.4g}") for key in ESTIMATED_FIELDS if key in guess.figures}
+    scores["interferences"] = (
+        max(round(scores["interferences"]), 1) if guess.chances["interferences"] > 0.5 else 0
+    )
+    if guess.chances[HOVERS] < LEAST_CHANCE_TO_HOVER:
+        scores["hover_time_s"] = 0.0
+    if guess.chances[MOVES] < LEAST_CHANCE_TO_MOVE:
+        scores["max_speed_mps"] = scores["max_distance_m"] = 0.0
+    return scores, min(guess.chances[HOVERS], guess.chances[MOVES])
+
+
+def _written(draft: Draft) -> tuple[dict[str, float], float]:
+    """The decoder's scores, and its chance of flying."""
+    scores = {key: int(value) if FIGURES[key].is_count else value for (key,), value in draft.cursor.written}
+    # Each is given the figures before it. A text model whose zero shares its first token gives none.
+    chances = dict(draft.above_zero)
+    return scores, math.prod(chances.get(key, float(scores[key] > 0)) for key in FLIGHT_FIGURES)

@@ -6,11 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from agentchat.agent.measures import SHARED_COUNT
-
 HIDDEN = np.float32(-1e9)  # added to the attention score of padding
-LEAST_ROTOR_SUM = 0.1  # keeps its logarithm finite
-JUDGE_GAIN = 0.125  # so that the judge takes small steps at the embeddings' learning rate
 
 
 class Prompt(NamedTuple):
@@ -84,7 +80,7 @@ class CompactNetwork:
         ids = padded([prompt.ids for prompt in prompts], self.pad_id)
         x, is_padding = self.embeddings[ids], ids == self.pad_id
         if self.reads_numbers:
-            first = self._from_numbers(np.array([prompt.numbers for prompt in prompts]), "tokens")
+            first = self._from_numbers(np.array([prompt.numbers for prompt in prompts]))
             first = first.reshape(len(x), -1, x.shape[2])
             x = np.concatenate([first, x], axis=1)
             is_padding = np.pad(is_padding, ((0, 0), (first.shape[1], 0)))
@@ -99,18 +95,10 @@ class CompactNetwork:
             x = x + self.feed_forward(x, layer)
         return _CompactDecoder(self, self.normalised(x) * self.encoder_scale, mask)
 
-    def judge(self, numbers: np.ndarray) -> np.ndarray:
-        """The perceptron's own guesses, which `judging` reads."""
-        return self._from_numbers(numbers, "judge") * JUDGE_GAIN
-
-    def _from_numbers(self, numbers: np.ndarray, head: str) -> np.ndarray:
+    def _from_numbers(self, numbers: np.ndarray) -> np.ndarray:
         weights = self.number_weights
-        rows = numbers[:, SHARED_COUNT:].reshape(len(numbers), -1, len(weights["rotor.weight"]))
-        of_rotors = np.maximum(_times(rows, weights["rotor.weight"]), 0).sum(axis=1)
-        x = np.hstack([numbers[:, :SHARED_COUNT], np.log(of_rotors + LEAST_ROTOR_SUM) / 2])
-        for layer in sorted({name.rpartition(".")[0] for name in weights if name.startswith("hidden")}):
-            x = np.maximum(x @ weights[f"{layer}.weight"] + weights[f"{layer}.bias"], 0)
-        return x @ weights[f"{head}.weight"] + weights[f"{head}.bias"]
+        hidden = np.maximum(numbers @ weights["hidden.weight"] + weights["hidden.bias"], 0)
+        return hidden @ weights["tokens.weight"] + weights["tokens.bias"]
 
     def normalised(self, x: np.ndarray) -> np.ndarray:
         return x / np.sqrt(np.vecdot(x, x)[..., None] / x.shape[-1] + self.epsilon)

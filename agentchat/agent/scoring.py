@@ -6,7 +6,8 @@ from random import Random
 from typing import Any
 
 from agentchat.agent import measures, tasks
-from agentchat.agent.model import MANY_DRAFTS, Agent
+from agentchat.agent.judge.choosing import Choosing
+from agentchat.agent.model import RAW_DRAFTS, Agent
 from agentchat.agent.values import is_numeric
 from agentchat.agent.vocabulary import DESCRIBE_PART, FILL, NAME_PART
 from agentchat.design.conditions import STANDARD
@@ -54,7 +55,7 @@ def task_scores(agent: Agent, world: World, trees: Sequence[Tree], progress: Pro
 def _generation(agent: Agent, world: World, asked: dict[str, float], count: int) -> dict[str, Any]:
     """What the flight model makes of AGENT's raw samples."""
     trees = agent.generate(
-        world, asked, STANDARD, count, seed=0, is_sound=all(asked.values()), drafts=MANY_DRAFTS
+        world, asked, STANDARD, count, seed=0, is_sound=all(asked.values()), choosing=Choosing(RAW_DRAFTS)
     )
     flights = [world.fly(tree) for tree in trees]
     got = {name: statistics.median(flight.figure(name) for flight in flights) for name in asked}

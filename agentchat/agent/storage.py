@@ -10,6 +10,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from agentchat.agent.codecs import Codec, CompactCodec, TextCodec
+from agentchat.agent.judge.judge import Judge
 from agentchat.agent.network import CompactNetwork, Network
 from agentchat.agent.vocabulary import Vocabulary, attributes_of
 from agentchat.design.grammar import AIRCRAFTVERSE, PART_FIELDS
@@ -21,6 +22,7 @@ FORMAT_VERSION = 2
 SHIPPED = WEIGHTS / "agent"
 INFO_FILE = "agent.json"
 NUMBERS_FILE = "numbers.safetensors"
+JUDGE_FILE = "judge.safetensors"
 # A text model of format 1 did not store its values.
 TOKENS_OF_FORMAT_1 = Path(__file__).parent / "tokens_of_format_1.txt"
 
@@ -60,7 +62,7 @@ def reading(folder: Path) -> Iterator[Info]:
         raise AgentchatError(f"cannot load the model in {folder}: {error}") from None
 
 
-def load(folder: Path) -> tuple[Network, Codec, Info]:
+def load(folder: Path) -> tuple[Network, Codec, Info, Judge | None]:
     with reading(folder) as info:
         if info.is_compact:
             config = json.loads((folder / "config.json").read_bytes())
@@ -68,15 +70,20 @@ def load(folder: Path) -> tuple[Network, Codec, Info]:
             network = CompactNetwork(config, weights, number_weights(folder, info))
             if len(network.embeddings) != len(info.vocabulary.tokens):
                 raise ValueError("its weights do not match its vocabulary")
-            return network, CompactCodec(info.vocabulary), info
+            judge = Judge(judge_weights(folder, info)) if info.reads_numbers else None
+            return network, CompactCodec(info.vocabulary), info, judge
         from agentchat.agent import pretrained
 
         codec = TextCodec(info.vocabulary, pretrained.read_tokenizer(folder))
-        return pretrained.TextNetwork.read(folder), codec, info
+        return pretrained.TextNetwork.read(folder), codec, info, None
 
 
 def number_weights(folder: Path, info: Info) -> dict[str, np.ndarray]:
     return load_file(folder / NUMBERS_FILE) if info.reads_numbers else {}
+
+
+def judge_weights(folder: Path, info: Info) -> dict[str, np.ndarray]:
+    return load_file(folder / JUDGE_FILE) if info.reads_numbers else {}
 
 
 def write_info(folder: Path, info: Info, training: dict[str, object]) -> None:

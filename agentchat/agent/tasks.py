@@ -7,21 +7,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from agentchat.agent import measures
-from agentchat.agent.judging import JUDGED_FIGURES, VERDICTS
-from agentchat.agent.storage import Schooling
+from agentchat.agent.judge.drawings import Drawings
 from agentchat.agent.values import ESTIMATED_FIELDS, WISH_FIELDS, Item
 from agentchat.agent.vocabulary import DESCRIBE_PART, EVALUATE, FILL, GENERATE, NAME_PART, Vocabulary
 from agentchat.design.conditions import STANDARD, Conditions
 from agentchat.design.figures import flies
-from agentchat.design.grammar import MASK, WORLD_NAMES, Child, Tree, world_name
+from agentchat.design.grammar import MASK, Child, Tree, world_name
 from agentchat.errors import AgentchatError
 from agentchat.worlds import world_of
 
 PART_SHARE = 0.1
 PART_COMMANDS = (DESCRIBE_PART, NAME_PART, FILL)
 # How often a generation prompt holds each figure: what users ask for most is shown most.
-ASKED_CHANCE = {"hover_time_s": 0.8, "propellers": 0.75, "wings": 0.3, "mass_kg": 0.25, "interferences": 0.05}
-OTHER_ASKED_CHANCE = 0.12
+ASKED_CHANCE = {"hover_time_s": 0.8, "propellers": 0.75, "wings": 0.3, "mass_kg": 0.3, "interferences": 0.05}
+OTHER_ASKED_CHANCES = (0.06, 0.06, 0.45)  # one is drawn for a prompt, since some users set many limits
 ALWAYS_ASKED = ("wings", "coaxial")  # if a sound design has them, so that they come only when asked for
 NO_NUMBERS = np.zeros(measures.COUNT, np.float32)
 
@@ -33,8 +32,14 @@ class Sample(NamedTuple):
     figures: dict[str, float]
     is_sound: bool
     conditions: dict[str, Any]  # those that differ from the defaults
-    measures: list[float]  # `sums.design_numbers`
     is_exemplary: bool  # sound, and not by chance: tuned, written to order, or the user's own
+    chances: dict[str, float] = {}  # of a figure above zero, where a flight model is unsure
+
+
+class Samples(NamedTuple):
+    samples: list[Sample]
+    drawings: Drawings  # of the same designs, for the judge
+    is_for_judge: bool = False  # alone, where there is one: they show nothing new of how trees are written
 
 
 class Example(NamedTuple):
@@ -69,8 +74,6 @@ class Lesson(NamedTuple):
     tree: list[Item]
     figures: dict[str, float]
     is_sound: bool
-    numbers: np.ndarray  # of its evaluation
-    judged: np.ndarray  # what the judge should say; NaN where that is not known
     is_exemplary: bool
 
 
@@ -106,12 +109,7 @@ def lesson_of(sample: Sample, vocabulary: Vocabulary) -> Lesson:
     tree, world = sample.design, world_name(sample.design)
     conditions = STANDARD.updated(sample.conditions)
     items = vocabulary.tree_items(tree, world_of(tree).catalogue_for(tree))
-    numbers = measures.prompt_numbers(world, conditions, {}, sample.measures).astype(np.float16)
-    known = sample.figures | {"sound": sample.is_sound}
-    judged = np.array([known.get(key, np.nan) for key in (*JUDGED_FIGURES, *VERDICTS)], np.float32)
-    return Lesson(
-        world, conditions, items, sample.figures, sample.is_sound, numbers, judged, sample.is_exemplary
-    )
+    return Lesson(world, conditions, items, sample.figures, sample.is_sound, sample.is_exemplary)
 
 
 class Curriculum:
@@ -139,22 +137,10 @@ class Curriculum:
             for pool, mix in zip((failed, flying, exemplary), mixes, strict=True)
             if pool
         ]
-        of_worlds = ([lesson for lesson in self.lessons if lesson.world == name] for name in WORLD_NAMES)
-        self.by_world = [lessons for lessons in of_worlds if lessons]
         self.shares = [mix.share for _, mix in self.pools]
-
-    def schooling(self) -> Schooling:
-        conditions = {lesson.conditions for lesson in self.lessons}
-        names = {name for each in conditions for name in each.given()}
-        return Schooling(tuple({lesson.world for lesson in self.lessons}), tuple(names))
 
     def batch(self, size: int, random: Random) -> list[Example]:
         return [self._example(random) for _ in range(size)]
-
-    def for_judge(self, size: int, random: Random) -> list[Lesson]:
-        """A world with fewer designs gets more than its share."""
-        worlds = random.choices(self.by_world, [len(lessons) ** 0.5 for lessons in self.by_world], k=size)
-        return [random.choice(lessons) for lessons in worlds]
 
     def _example(self, random: Random) -> Example:
         if random.random() < self.part_share:
@@ -165,7 +151,7 @@ class Curriculum:
         setting = vocabulary.setting_items(lesson.world, lesson.conditions)
         if command == EVALUATE:
             answer = [vocabulary.item(field, lesson.figures[key]) for key, field in ESTIMATED_FIELDS.items()]
-            return Example(command, setting + lesson.tree, answer, lesson.numbers)
+            return Example(command, setting + lesson.tree, answer)
         wishes = _some_wishes(lesson, random) if command == GENERATE or random.random() < 0.5 else {}
         prompt = setting + vocabulary.wish_items(wishes, lesson.is_sound)
         numbers = measures.prompt_numbers(lesson.world, lesson.conditions, wishes)
@@ -176,11 +162,11 @@ class Curriculum:
 
 
 def _some_wishes(lesson: Lesson, random: Random) -> dict[str, float]:
-    wishes = {}
+    wishes, other_chance = {}, random.choice(OTHER_ASKED_CHANCES)
     for key in WISH_FIELDS:
         if (value := lesson.figures.get(key)) is None:
             continue
         is_needed = key in ALWAYS_ASKED and value > 0 and lesson.is_sound
-        if is_needed or random.random() < ASKED_CHANCE.get(key, OTHER_ASKED_CHANCE):
+        if is_needed or random.random() < ASKED_CHANCE.get(key, other_chance):
             wishes[key] = value
     return wishes

@@ -1,6 +1,7 @@
 """The fields that AGENT reads and writes, and the values that a new model can give them."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -128,6 +129,7 @@ def all_fields() -> list[Valued]:
     return list(dict.fromkeys(inside([*of_roots, *of_nodes, *of_prompts])))
 
 
+@cache
 def new_scale(field: Number | Choice) -> tuple[float, ...]:
     """The numbers that a new model gives a numeric field, rising."""
     if isinstance(field, Choice):

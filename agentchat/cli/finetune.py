@@ -23,11 +23,25 @@ COUNT = click.IntRange(1)
     metavar="compact|HUB_ID|DIR",
     help="Default: Salesforce/codet5p-220m with a CUDA GPU, and compact without.",
 )
-@click.option("--steps", type=COUNT, metavar="N", help="Default: 5,000 for compact, 50,000 for a text model.")
+@click.option(
+    "--only",
+    type=click.Choice(["transformer", "judge"]),
+    help="Train only the half of a compact model that writes designs, or the half that evaluates them.",
+)
+@click.option(
+    "--steps", type=COUNT, metavar="N", help="Default: 10,000 for compact, 50,000 for a text model."
+)
 @click.option("--batch-size", type=COUNT, metavar="N", help="Examples a step, over all devices.")
 @click.option("--learning-rate", type=click.FloatRange(0, min_open=True), metavar="RATE", help="The peak.")
 @click.option(
     "--synthetic", type=click.IntRange(0), metavar="N", help="How many new designs to label and add."
+)
+@click.option(
+    "--no-judge",
+    "judge",
+    flag_value=False,
+    default=None,
+    help="Have a compact model's transformer evaluate designs itself, as in the paper.",
 )
 @click.option("--part-tasks/--no-part-tasks", default=None, help="Learn the parts' facts. On by default.")
 @click.option("--mask-tasks/--no-mask-tasks", default=None, help="Learn to fill masks. On by default.")

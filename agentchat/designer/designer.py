@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from agentchat.design.carried import carried_parts
 from agentchat.design.grammar import REAL, Tree, world_name
-from agentchat.design.tree import counts, masked_paths
+from agentchat.design.tree import masked_paths
 from agentchat.designer.request import Request
 from agentchat.flight.result import Result
 from agentchat.flight.world import World
@@ -19,9 +19,6 @@ from agentchat.worlds import world_named
 
 if TYPE_CHECKING:
     from agentchat.agent.model import Agent
-
-PROPOSALS = 8
-TEXT_MODEL_PROPOSALS = 3  # each takes hundreds of tokens, in ten beams
 
 
 class Designer:
@@ -152,11 +149,10 @@ class Designer:
         masked: Tree | None = None,
     ) -> list[Tree]:
         """AGENT's own designs, or its completions of `masked`: unchecked and untuned."""
-        from agentchat.agent.model import MANY_DRAFTS
-        from agentchat.designer.proposing import sample
+        from agentchat.designer.proposing import raw_samples
 
         world = self._world_for(request, masked)
-        return sample(self.agent(progress), world, request, count, MANY_DRAFTS, random, progress, masked)
+        return raw_samples(self.agent(progress), world, request, count, random, progress, masked)
 
     def _world_for(self, request: Request, tree: Tree | None = None) -> World:
         world = self.world(request.world)
@@ -173,12 +169,7 @@ class Designer:
         masked: Tree | None = None,
     ) -> list[Tree]:
         """AGENT's starts for a search; none where it does not know the world."""
-        from agentchat.agent.model import FEW_DRAFTS
-        from agentchat.designer.proposing import sample
+        from agentchat.designer.proposing import proposals
 
         agent = self.agent(progress)
-        if not agent.knows(world):
-            return []
-        usual = counts(like) if like and not request.layout and not request.wants_wings else None
-        count = PROPOSALS if agent.is_compact else TEXT_MODEL_PROPOSALS
-        return sample(agent, world, request, count, FEW_DRAFTS, random, progress, masked, usual)
+        return proposals(agent, world, request, random, progress, like, masked) if agent.knows(world) else []

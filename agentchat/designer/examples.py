@@ -19,6 +19,7 @@ from agentchat.worlds.workshop import EVERYTHING, Frame, workshop_for
 
 HOVER_RANGE_S = {"real": (120, 4200), "aircraftverse": (30, 2000)}
 COMMON_PROPELLERS = 8
+WORST_RANK = 400  # taking only the best for each hover time would cost AGENT its variety
 MASS_SHARE = 0.5  # of real designs that are sized to a mass as well as to a hover time
 
 
@@ -48,9 +49,7 @@ def tuned_designs(world: World, random: Random, count: int) -> list[Flight]:
         if world.name == REAL and random.random() < MASS_SHARE:
             log_kg = np.log(figures["mass_kg"][near])
             near_costs = near_costs + 4 * np.abs(log_kg - random.uniform(log_kg.min(), log_kg.max()))
-        rank = (
-            int(min(len(near), 300) ** (random.random() ** 2)) - 1
-        )  # mostly the best, now and then a worse one
+        rank = int(min(len(near), WORST_RANK) ** random.random()) - 1
         tree = outfitter.build(int(near[np.argpartition(near_costs, rank)[rank]]))
         candidate = Candidate(workshop, shaping.packed(world, tree, conditions), conditions)
         if ranking.score(candidate).is_satisfying:

@@ -11,7 +11,7 @@ from agentchat.design.conditions import STANDARD, Conditions, with_conditions
 from agentchat.design.fuselage import LAYOUTS, fitted_body
 from agentchat.design.grammar import BATTERY_COUNT, BODY, EXTRA_MASS, MOTOR_TYPE, REAL, Child, Number, Tree
 from agentchat.design.sampling import sample_value
-from agentchat.design.tree import TreePath, counts, replaced, slots, value_at
+from agentchat.design.tree import Slot, TreePath, counts, replaced, slots, value_at
 from agentchat.designer import shaping
 from agentchat.designer.choices import by_likeness
 from agentchat.designer.examples import HOVER_RANGE_S, tuned_designs
@@ -23,9 +23,14 @@ FRAMES_A_CALL = 4  # about; each takes a while to set up
 NEIGHBOURS = 3  # tried for each tuned design, at a quarter of its cost
 NEAR_BATTERIES = 12
 ROTOR_COUNTS = (4, 5, 6, 7, 8, 4, 5, 6, 7, 8, 9, 10, 12)
+WINGS_CHANCE = 0.12
 DRAFTS_A_REQUEST = 25
 OWN_CONDITIONS_CHANCE, TYPICAL_KG = 0.35, 3.0
-GRAFT_CHANCE = 0.7  # without new frames, a model learns the given ones by heart
+WALK_STEPS = 10
+GROUNDED_CHANCE = 0.25  # that a walk goes on from a design that cannot move
+# Each change's share of a walk's steps. Without new arms, a model learns the given frames by heart.
+CHANGES = {"arm": 0.4, "rotor": 0.2, "battery": 0.15, "powertrain": 0.25}
+NEW_SIZE_CHANCE, BALANCED_CHANCE = 0.4, 0.1
 MOST_GRAFTED = 16  # rotors or wings
 
 
@@ -57,14 +62,14 @@ def own_flights(agent: Agent, world: World, random: Random, count: int) -> list[
     flights: list[Flight] = []
     while len(flights) < count:
         low, high = HOVER_RANGE_S[world.name]
-        wishes = {
-            "propellers": random.choice(ROTOR_COUNTS),
-            "hover_time_s": low * (high / low) ** random.random(),
-        }
+        wishes: dict[str, float] = {"hover_time_s": low * (high / low) ** random.random()}
+        wishes |= (
+            {"wings": 2} if random.random() < WINGS_CHANCE else {"propellers": random.choice(ROTOR_COUNTS)}
+        )
         conditions = (
             random_conditions(TYPICAL_KG, random) if random.random() < OWN_CONDITIONS_CHANCE else STANDARD
         )
-        drafts = agent.generate(world, wishes, conditions, DRAFTS_A_REQUEST, random.getrandbits(32), drafts=1)
+        drafts = agent.generate(world, wishes, conditions, DRAFTS_A_REQUEST, random.getrandbits(32))
         flights += [world.fly(tree, conditions) for tree in drafts]
     return flights
 
@@ -80,12 +85,23 @@ def _with_arms_rounded_up(tree: Tree) -> Tree:
     )
 
 
-def varied(world: World, tree: Tree, donors: Sequence[Tree], random: Random) -> Tree:
-    return (
-        _varied_real(world, tree, random)
-        if world.name == REAL
-        else _varied_simulated(world, tree, donors, random)
-    )
+def varied_flights(world: World, like: Sequence[Tree], random: Random, count: int) -> list[Flight]:
+    if world.name == REAL:
+        return [world.fly(_varied_real(world, tree, random)) for tree in random.choices(like, k=count)]
+    flights: list[Flight] = []
+    while len(flights) < count:
+        flights += _walk(world, like, random)
+    return flights
+
+
+def _walk(world: World, like: Sequence[Tree], random: Random) -> list[Flight]:
+    """One change at a time. It mostly goes back on a change that grounds the design, since most do."""
+    tree, flights = random.choice(like), []
+    for _ in range(WALK_STEPS):
+        flights.append(flight := world.fly(_varied_simulated(world, tree, like, random)))
+        if flight.figure("max_speed_mps") > 0 or random.random() < GROUNDED_CHANCE:
+            tree = flight.tree
+    return flights
 
 
 def _varied_real(world: World, tree: Tree, random: Random) -> Tree:
@@ -105,24 +121,35 @@ def _varied_real(world: World, tree: Tree, random: Random) -> Tree:
 
 
 def _varied_simulated(world: World, tree: Tree, donors: Sequence[Tree], random: Random) -> Tree:
-    """With another battery, other designs' arms and rotors, and some new dimensions."""
-    if random.random() < GRAFT_CHANCE:
+    """With some new dimensions, and another design's arm, or its rotor, or another battery."""
+    change = random.choices(list(CHANGES), list(CHANGES.values()))[0]
+    if change == "arm":
         tree = _grafted(tree, random.choice(donors), random)
-    battery = random.choice(tuple(world.catalogue.batteries))
+    places = slots(tree)
     changes: list[tuple[TreePath, Any]] = [
-        ((BODY.key,), fitted_body(battery, random.choice(LAYOUTS), improved=False))
+        (path, sample_value(field, random))
+        for path, field, _, _ in places
+        if isinstance(field, Number) and field.usual and not field.inert and random.random() < NEW_SIZE_CHANCE
     ]
-    for path, field, _, _ in slots(tree):
-        if field is MOTOR_TYPE and random.random() < 0.6:
-            donor = random.choice(donors)
-            if rotors := [
-                value_at(donor, slot.path[:-2]) for slot in slots(donor) if slot.field is MOTOR_TYPE
-            ]:
-                rotor = random.choice(rotors)
-                changes += [((*path[:-2], key), rotor[key]) for key in ("motor", "prop")]
-        elif isinstance(field, Number) and field.usual and random.random() < 0.4:
-            changes.append((path, sample_value(field, random)))
+    if change == "battery":
+        battery = random.choice(tuple(world.catalogue.batteries))
+        is_balanced = random.random() < BALANCED_CHANCE
+        changes.append(((BODY.key,), fitted_body(battery, random.choice(LAYOUTS), improved=is_balanced)))
+    elif change != "arm":
+        donor = random.choice(donors)
+        own, others = _rotor_paths(places), _rotor_paths(slots(donor))
+        if change == "powertrain":
+            changes.append(((BODY.key,), donor[BODY.key]))
+        elif own:
+            own = [random.choice(own)]
+        for path in own if others else []:
+            rotor = value_at(donor, random.choice(others))
+            changes += [((*path, key), rotor[key]) for key in ("motor", "prop")]
     return replaced(tree, changes)
+
+
+def _rotor_paths(places: Sequence[Slot]) -> list[TreePath]:
+    return [slot.path[:-2] for slot in places if slot.field is MOTOR_TYPE]
 
 
 def _grafted(tree: Tree, donor: Tree, random: Random) -> Tree:

@@ -28,6 +28,7 @@ class Base(NamedTuple):
     codec: Codec
     schooling: storage.Schooling = storage.Schooling()
     number_weights: dict[str, np.ndarray] = {}  # none, where a compact model is yet to learn them
+    judge_weights: dict[str, np.ndarray] = {}
 
 
 def default_base() -> str:
@@ -46,7 +47,11 @@ def load_base(base: str, catalogues: Sequence[Catalogue]) -> Base:
             loaded = _compact(model, vocabulary)
         else:
             loaded = _text(model, pretrained.read_tokenizer(folder), vocabulary)
-        return loaded._replace(schooling=info.schooling, number_weights=storage.number_weights(folder, info))
+        return loaded._replace(
+            schooling=info.schooling,
+            number_weights=storage.number_weights(folder, info),
+            judge_weights=storage.judge_weights(folder, info),
+        )
 
 
 def _new_model() -> Any:
@@ -56,7 +61,8 @@ def _new_model() -> Any:
         d_model=128,
         d_kv=32,
         d_ff=384,
-        num_layers=3,
+        num_layers=2,
+        num_decoder_layers=4,
         num_heads=4,
         dropout_rate=0.0,
         pad_token_id=first.ids[PAD],

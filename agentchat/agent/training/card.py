@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from agentchat.agent.storage import Schooling
+from agentchat.agent.training.recipes import Recipe
 from agentchat.agent.training.run_folder import Job
-from agentchat.agent.training.trainer import Trainer
 from agentchat.design.conditions import CONDITIONS
 from agentchat.design.figures import FLIGHT_FIGURES
 
@@ -13,7 +13,7 @@ Scores = Mapping[str, Mapping[str, Any]]  # by world
 
 CARD = """# AGENT model
 
-A `T5ForConditionalGeneration` of {parameters:,} parameters that generates, evaluates and fills design trees.
+A model of {parameters:,} parameters that generates, evaluates and fills design trees.
 Use it with `agentchat --model DIR`. Its figures are estimates, not flight tests.
 
 - **Worlds:** {worlds}. **Conditions:** {conditions}.
@@ -29,14 +29,16 @@ The tree format, and the `aircraftverse` world's parts and labels, come from Air
 """
 
 
-def model_card(job: Job, trainer: Trainer, schooling: Schooling, scores: Scores) -> str:
+def model_card(
+    job: Job, recipe: Recipe, parameters: int, designs: int, schooling: Schooling, scores: Scores
+) -> str:
     return CARD.format(
-        parameters=trainer.learner.model.num_parameters(),
+        parameters=parameters,
         worlds=", ".join(schooling.worlds),
         conditions=", ".join(CONDITIONS[name].word for name in schooling.conditions) or "only the defaults",
         command=job.command(),
-        recipe=trainer.recipe,
-        designs=len(trainer.curriculum.lessons),
+        recipe=recipe,
+        designs=designs,
         scores="\n  ".join(scores_lines(scores)) or "not validated.",
     )
 

@@ -6,7 +6,7 @@ import torch
 from accelerate import Accelerator
 
 FIRST_GPU_WITH_BF16 = (8, 0)  # torch says yes for older ones too, which only emulate it, slowly
-TOKENS_AT_ONCE = 4_000  # on a CPU, more are no faster
+TOKENS_AT_ONCE = 6_000  # on a CPU, more are no faster
 MOST_TOKENS_ON_A_GPU = 16_000
 BYTES_A_PARAMETER = 14  # still to come: its gradient, AdamW's two averages and a bf16 copy
 BYTES_A_TOKEN = 80  # kept for the backward pass, for each feature of each layer

@@ -1,6 +1,5 @@
 """A model as it is trained: its loss, its optimizers, and the plain model that is saved."""
 
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 import torch
 from safetensors.numpy import save_file
 from torch import nn
+from torch.nn.functional import cross_entropy
 
 from agentchat.agent import storage
 from agentchat.agent.codecs import CompactCodec, TextCodec
@@ -65,11 +65,11 @@ class TextLearner(nn.Module):
             model.encoder.embed_tokens(piece.prompts),
             model.decoder.embed_tokens(piece.written),
         )
-        return piece.loss(model.lm_head(_decoded(model, piece, prompts, written)))
+        logits = model.lm_head(_decoded(model, piece, prompts, written))
+        return piece.loss(cross_entropy(logits.float(), piece.answer_ids, reduction="none"))
 
-    def optimizers(self, recipe: Recipe) -> list[torch.optim.Optimizer]:
+    def optimizers(self, rate: float, decay: float) -> list[torch.optim.Optimizer]:
         # Fused, it needs no second copy of the gradients.
-        rate, decay = recipe.learning_rate, recipe.weight_decay
         return [torch.optim.AdamW(self.parameters(), rate, weight_decay=decay, fused=True)]
 
     def network(self) -> Network:
@@ -78,7 +78,43 @@ class TextLearner(nn.Module):
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
         self.codec.tokenizer.save_pretrained(folder)
-        _share_weight_files(folder)
+
+
+class _Rivals(nn.Module):
+    """Each token's loss against the other values of its field, which are all that decoding chooses among.
+
+    Against the whole vocabulary, the loss would take a third of a step.
+    """
+
+    fields: torch.Tensor  # of each token
+    by_field: torch.Tensor  # the tokens, in the order of their fields
+    places: torch.Tensor  # of each token, within its field
+
+    def __init__(self, tokens: list[str]) -> None:
+        super().__init__()
+        _, fields = np.unique([token.rpartition("=")[0] for token in tokens], return_inverse=True)
+        by_field, sizes = np.argsort(fields, kind="stable"), np.bincount(fields)
+        places = by_field.argsort() - (sizes.cumsum() - sizes)[fields]
+        self.sizes = sizes.tolist()
+        for name, array in {"fields": fields, "by_field": by_field, "places": places}.items():
+            self.register_buffer(name, torch.from_numpy(array), persistent=False)
+
+    def forward(self, decoded: torch.Tensor, embeddings: torch.Tensor, answers: torch.Tensor) -> torch.Tensor:
+        fields, order = self.fields[answers].sort(stable=True)
+        counts = fields.bincount(minlength=len(self.sizes)).tolist()
+        by_field = zip(
+            decoded[order].float().split(counts),
+            embeddings[self.by_field].split(self.sizes),
+            self.places[answers[order]].split(counts),
+            strict=True,
+        )
+        with torch.autocast(decoded.device.type, enabled=False):  # each has a shape of its own
+            losses = [
+                cross_entropy(rows @ options.T, right, reduction="none")
+                for rows, options, right in by_field
+                if len(rows)
+            ]
+        return torch.cat(losses)[order.argsort()]
 
 
 class CompactLearner(nn.Module):
@@ -89,6 +125,7 @@ class CompactLearner(nn.Module):
         self.model, self.codec, width = base.model, base.codec, base.model.config.d_model
         self.pad_id = base.model.config.pad_token_id
         self.register_buffer("features", token_features(base.codec.vocabulary), persistent=False)
+        self.rivals = _Rivals(base.codec.vocabulary.tokens)
         self.mapping = nn.Parameter(torch.zeros(self.features.shape[1], width))
         self.numbers = Perceptron(NUMBER_TOKENS * width) if reads_numbers else None
         if self.numbers and base.number_weights:
@@ -111,13 +148,13 @@ class CompactLearner(nn.Module):
             from_numbers = self.numbers(piece.numbers).float()
             is_for_numbers = (piece.prompts == self.pad_id) & (piece.prompt_owners != NOBODY)
             prompts[is_for_numbers] = from_numbers.view(-1, embeddings.shape[1])
-        return piece.loss(_decoded(self.model, piece, prompts, written) @ embeddings.T)
+        decoded = _decoded(self.model, piece, prompts, written)
+        return piece.loss(self.rivals(decoded, embeddings, piece.answer_ids))
 
     def _embeddings(self) -> torch.Tensor:
         return self.model.shared.weight + self.features @ self.mapping
 
-    def optimizers(self, recipe: Recipe) -> list[torch.optim.Optimizer]:
-        rate = recipe.learning_rate
+    def optimizers(self, rate: float, decay: float) -> list[torch.optim.Optimizer]:
         matrices: list[torch.Tensor] = []
         others: list[torch.Tensor] = []
         for name, weight in self.named_parameters():
@@ -128,7 +165,7 @@ class CompactLearner(nn.Module):
         adam = torch.optim.AdamW(
             others, EMBEDDING_RATE_FACTOR * rate, (0.9, 0.98), weight_decay=0, fused=True
         )
-        return [Muon(matrices, rate, recipe.weight_decay), adam]
+        return [Muon(matrices, rate, decay), adam]
 
     def network(self) -> Network:
         """As it will be once saved."""
@@ -141,7 +178,6 @@ class CompactLearner(nn.Module):
         self._plain_model().save_pretrained(folder)
         if self.numbers:
             save_file(_arrays(self.numbers), folder / storage.NUMBERS_FILE)
-        _share_weight_files(folder)
 
     @torch.no_grad()
     def _plain_model(self) -> Any:
@@ -154,9 +190,3 @@ class CompactLearner(nn.Module):
 
 def _arrays(module: nn.Module) -> dict[str, np.ndarray]:
     return {name: weight.half().cpu().numpy() for name, weight in module.state_dict().items()}
-
-
-def _share_weight_files(folder: Path) -> None:
-    """They are written as private, unlike every other file."""
-    for file in folder.glob("*.safetensors"):
-        shutil.copymode(folder / "config.json", file)

@@ -13,8 +13,9 @@ import torch
 
 from agentchat.agent.network import HIDDEN
 
-LEAST_WIDTH = 48
-WIDTH_STEP = 16
+LEAST_WIDTH = 32
+WIDTH_STEP = 8
+MOST_WIDENING = 1.5  # over the longest, since attention's cost grows with the square of a row
 NOBODY = -1  # the owner of padding
 
 
@@ -41,14 +42,17 @@ class Piece(NamedTuple):
         first, second, third = (torch.where(mask, 0.0, float(HIDDEN)) for mask in allowed)
         return first, second, third
 
-    def loss(self, logits: torch.Tensor) -> torch.Tensor:
+    def loss(self, token_losses: torch.Tensor) -> torch.Tensor:
         """The sum of each example's mean loss a token, so that long trees do not drown short verdicts.
 
-        `logits` has a row for each place where `is_answer`.
+        `token_losses` has one for each of `answer_ids`.
         """
-        owners, answers = self.answer_owners[self.is_answer], self.answers[self.is_answer]
-        losses = torch.nn.functional.cross_entropy(logits.float(), answers, reduction="none")
-        return (losses / owners.bincount()[owners]).sum()
+        owners = self.answer_owners[self.is_answer]
+        return (token_losses / owners.bincount()[owners]).sum()
+
+    @property
+    def answer_ids(self) -> torch.Tensor:
+        return self.answers[self.is_answer]
 
     @property
     def is_answer(self) -> torch.Tensor:
@@ -70,8 +74,7 @@ def pieces(
     for example in sorted(examples, key=_length, reverse=True):
         by_size.setdefault(((_length(example) - 1) // LEAST_WIDTH).bit_length(), []).append(example)
     for alike in by_size.values():
-        prompt_width = _width([example.prompt for example in alike])
-        answer_width = _width([example.answer for example in alike])
+        prompt_width, answer_width = _widths(alike)
         rows = _packed(alike, prompt_width, answer_width)
         most = max(tokens_at_once // (prompt_width + answer_width), 1)
         for first in range(0, len(rows), most):
@@ -83,8 +86,12 @@ def _length(example: Encoded) -> int:
     return max(len(example.prompt), len(example.answer))
 
 
-def _width(sequences: list[list[int]]) -> int:
-    return math.ceil(max(map(len, sequences)) / WIDTH_STEP) * WIDTH_STEP
+def _widths(examples: list[Encoded]) -> list[int]:
+    """For prompts and for answers, in such a ratio that a row runs out of room for both at once."""
+    sides = [len(example.prompt) for example in examples], [len(example.answer) for example in examples]
+    rows = min(sum(lengths) / max(lengths) for lengths in sides)
+    widths = [min(sum(lengths) / rows, MOST_WIDENING * max(lengths)) for lengths in sides]
+    return [math.ceil(round(width) / WIDTH_STEP) * WIDTH_STEP for width in widths]
 
 
 def _packed(examples: list[Encoded], prompt_width: int, answer_width: int) -> list[_Row]:

@@ -21,7 +21,7 @@ class Recipe:
     mixes: Mixes
     checkpoint_every_s: float
     longest_design: int | None = None  # in tokens
-    reads_numbers: bool = False  # through a perceptron, which also judges designs
+    reads_numbers: bool = False  # through a perceptron; such a model also has a judge
 
     def rate_factor(self, step: int) -> float:
         decayed = max(step / self.steps - (1 - self.decay_share), 0) / self.decay_share
@@ -41,9 +41,9 @@ PAPER_RECIPE = Recipe(
     checkpoint_every_s=1200,  # each is 2.7 GB for CodeT5+
     longest_design=512,
 )
-# A small model has no room to learn to write designs that fail, so it mostly evaluates them.
+# Its judge evaluates, and it has no room to learn to write designs that fail, so it mostly writes sound ones.
 COMPACT_RECIPE = Recipe(
-    steps=5_000,
+    steps=10_000,
     batch_size=256,
     learning_rate=6e-3,
     weight_decay=0.03,
@@ -51,9 +51,9 @@ COMPACT_RECIPE = Recipe(
     decay_share=0.6,
     decays_linearly=True,
     mixes=Mixes(
-        failed=Mix(share=0.1, generate=0.5, evaluate=9, fill=0.3),
-        flying=Mix(share=0.1, generate=0.5, evaluate=9, fill=0.5),
-        exemplary=Mix(share=0.8, generate=9, evaluate=0.3, fill=1),
+        failed=Mix(share=0.02, generate=1, evaluate=0, fill=0.5),
+        flying=Mix(share=0.03, generate=0.5, evaluate=0, fill=1),
+        exemplary=Mix(share=0.95, generate=10, evaluate=0, fill=1),
     ),
     checkpoint_every_s=30,
     reads_numbers=True,
@@ -71,13 +71,19 @@ def recipe_for(job: Job, is_compact: bool) -> Recipe:
     recipe = COMPACT_RECIPE if is_compact else PAPER_RECIPE
     if is_compact and job.base != COMPACT:  # at the full rate it would forget what it knows
         recipe = replace(recipe, learning_rate=recipe.learning_rate / 4)
+    if is_compact and job.judge is False:
+        recipe = _without_judge(recipe)
     given: dict[str, Any] = job.given()
     return replace(recipe, **{name: given[name] for name in given.keys() & vars(recipe).keys()})
 
 
 def suited_to_no_judge(recipe: Recipe, designs: int) -> Recipe:
-    """For a trained compact model that has no perceptron: only a large run gives it one."""
+    """For a trained compact model that has no judge: only a large run gives it one."""
     examples = recipe.steps * recipe.batch_size
     if designs >= LEAST_FOR_A_JUDGE["designs"] and examples >= LEAST_FOR_A_JUDGE["examples"]:
         return recipe
+    return _without_judge(recipe)
+
+
+def _without_judge(recipe: Recipe) -> Recipe:
     return replace(recipe, reads_numbers=False, mixes=MIXES_WITHOUT_JUDGE)

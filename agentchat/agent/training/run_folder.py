@@ -2,16 +2,26 @@
 
 import gzip
 import json
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from zipfile import BadZipFile
 
-from agentchat.agent.tasks import Sample
+import numpy as np
+
+from agentchat.agent.judge.answers import right_answers
+from agentchat.agent.judge.drawings import Drawings, joined
+from agentchat.agent.storage import Schooling
+from agentchat.agent.tasks import Sample, Samples
+from agentchat.agent.training.judge_learner import Cases
+from agentchat.design.grammar import world_name
 from agentchat.errors import AgentchatError
 from agentchat.out_folders import OutFolder
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+TRANSFORMER, JUDGE = "transformer", "judge"
 
 
 @dataclass(frozen=True)
@@ -22,10 +32,12 @@ class Job:
     data: str | None = None
     val: str | None = None
     world: str | None = None
+    only: str | None = None  # TRANSFORMER or JUDGE
     synthetic: int | None = None
     steps: int | None = None
     batch_size: int | None = None
     learning_rate: float | None = None
+    judge: bool | None = None
     part_tasks: bool | None = None
     mask_tasks: bool | None = None
     seed: int | None = None
@@ -48,7 +60,9 @@ class Job:
 class RunFolder:
     def __init__(self, out: Path) -> None:
         self.out, self.folder, self._guard = out, out / "checkpoint", OutFolder(out, "finetune")
-        self.weights, self._job = self.folder / "state.pt", self.folder / "job.json"
+        self.weights = {TRANSFORMER: self.folder / "state.pt", JUDGE: self.folder / "judge.pt"}
+        self._job, self._contents = self.folder / "job.json", self.folder / "contents.json"
+        self._cases = self.folder / "cases.npz"
 
     def settle(self, job: Job, resume: bool, overwrite: bool) -> tuple[Job, bool]:
         """The job to run, and whether it carries on an earlier one. Refuses where work would be lost."""
@@ -99,7 +113,8 @@ class RunFolder:
 
     def _files(self) -> list[Path]:
         samples = [self._samples("train"), self._samples("val"), self.folder / "samples.partial"]
-        return [self.weights, self.weights.with_suffix(".partial"), *samples, self._job]
+        weights = [*self.weights.values(), *(file.with_suffix(".partial") for file in self.weights.values())]
+        return [*weights, *samples, self._cases, self._contents, self._job]
 
     def _clear(self) -> None:
         """By name, since the user may have put files of their own in the folder."""
@@ -117,12 +132,54 @@ class RunFolder:
             file.writelines(json.dumps(sample) + "\n" for sample in samples)
         partial.replace(self._samples(split))
 
+    def write_training_set(
+        self, batches: Iterable[Samples], is_written: Callable[[Samples], bool], has_cases: bool
+    ) -> None:
+        """The samples that the transformer needs, and all of them as cases for a judge."""
+        drawings, answers, worlds, conditions = [], [], Counter[str](), set[str]()
+
+        def samples() -> Iterator[Sample]:
+            for batch in batches:
+                worlds.update(world_name(sample.design) for sample in batch.samples)
+                conditions.update(*(sample.conditions for sample in batch.samples))
+                if has_cases:
+                    drawings.append(batch.drawings)
+                    answers.append(np.array([*map(_right_answers, batch.samples)], np.float32))
+                if is_written(batch):
+                    yield from batch.samples
+            # Before the samples' file is whole, since that marks the set as finished.
+            self._contents.write_text(json.dumps({"worlds": worlds, "conditions": sorted(conditions)}))
+            if answers:
+                np.savez(self._cases, *joined(drawings), np.concatenate(answers))
+
+        self.write_samples("train", samples())
+
+    def read_contents(self) -> tuple[int, Schooling]:
+        """How many designs the training set has, and what they teach."""
+        with _reading(self._contents):
+            contents = json.loads(self._contents.read_bytes())
+        return sum(contents["worlds"].values()), Schooling(tuple(contents["worlds"]), contents["conditions"])
+
+    def read_cases(self) -> Cases:
+        with _reading(self._cases), np.load(self._cases) as file:
+            *drawings, answers = file.values()
+        return Cases(Drawings(*drawings), answers)
+
     def read_samples(self, split: str) -> Iterator[Sample]:
-        try:
-            with gzip.open(self._samples(split), "rt") as file:
-                yield from (Sample(*json.loads(line)) for line in file)
-        except (EOFError, ValueError, gzip.BadGzipFile):
-            raise AgentchatError(f"{self._samples(split)} is damaged; delete it and resume") from None
+        with _reading(self._samples(split)), gzip.open(self._samples(split), "rt") as file:
+            yield from (Sample(*json.loads(line)) for line in file)
 
     def _samples(self, split: str) -> Path:
         return self.folder / f"{split}.jsonl.gz"
+
+
+def _right_answers(sample: Sample) -> list[float]:
+    return right_answers(sample.figures | {"sound": sample.is_sound}, sample.chances)
+
+
+@contextmanager
+def _reading(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, ValueError, FileNotFoundError, gzip.BadGzipFile, BadZipFile):
+        raise AgentchatError(f"{file} is damaged; start again with --overwrite") from None

@@ -1,48 +1,48 @@
-"""The training loop: the same code for both codecs, on one device or several."""
+"""The training loop: the same code for both codecs and for the judge, on one device or several."""
 
 import math
+from abc import ABC, abstractmethod
 from pathlib import Path
 from random import Random
 
 import torch
 from accelerate import Accelerator
 
+from agentchat.agent.judge.inputs import Inputs
 from agentchat.agent.tasks import Curriculum
 from agentchat.agent.training import devices
+from agentchat.agent.training.judge_learner import PIECES_A_BATCH, CaseBook, JudgeLearner
 from agentchat.agent.training.learner import CompactLearner, TextLearner
 from agentchat.agent.training.packing import pieces
 from agentchat.agent.training.recipes import Recipe
 from agentchat.errors import AgentchatError
 
 MAX_GRADIENT_NORM = 1.0
-JUDGED_AN_EXAMPLE = 8
 NO_ROOM = "the GPU has too little free memory for this base; free some and --resume, or use --base compact"
 
 
-class Trainer:
+class Trainer(ABC):
     """A step's batch and dropout depend only on the seed and the step, so a resumed run ends the same."""
 
     def __init__(
         self,
         accelerator: Accelerator,
-        learner: TextLearner | CompactLearner,
-        curriculum: Curriculum,
+        learner: TextLearner | CompactLearner | JudgeLearner,
         recipe: Recipe,
         seed: int,
     ) -> None:
         self.accelerator, self.device = accelerator, accelerator.device
-        self.curriculum, self.recipe, self.seed = curriculum, recipe, seed
+        self.recipe, self.seed, self.step = recipe, seed, 0
         try:
             self.learner = learner.to(self.device)
         except torch.OutOfMemoryError:
             raise AgentchatError(NO_ROOM) from None
-        self.optimizers = learner.optimizers(recipe)
-        self.tokens_at_once = devices.tokens_at_once(learner.model, self.device)
-        self.step = 0
+        self.optimizers = learner.optimizers(recipe.learning_rate, recipe.weight_decay)
+        self.mine = slice(accelerator.process_index, None, accelerator.num_processes)  # of a batch
 
     def train_step(self) -> float:
-        """Returns the loss a token."""
-        loss = self._mean_over_processes(self._backward_in_pieces()).item()
+        """Returns the mean loss."""
+        loss = self._mean_over_processes(self._backward()).item()
         # Only now do the processes meet, so that one which ran out of memory has kept in step.
         for weight in self.learner.parameters():
             weight.grad = self._mean_over_processes(weight.grad)
@@ -64,43 +64,15 @@ class Trainer:
     def _mean_over_processes(self, tensor: torch.Tensor | None) -> torch.Tensor:
         return tensor if self.accelerator.num_processes == 1 else self.accelerator.reduce(tensor, "mean")
 
-    def _backward_in_pieces(self) -> torch.Tensor:
-        """Pieces are halved for as long as the memory runs out."""
-        while True:
-            try:
-                return self._backward()
-            except torch.OutOfMemoryError:
-                if self.tokens_at_once == 1:
-                    raise AgentchatError(NO_ROOM) from None
-                self.tokens_at_once //= 2
-
+    @abstractmethod
     def _backward(self) -> torch.Tensor:
-        """This process's share of the step's gradients, and its mean loss."""
-        learner, random = self.learner.train(), Random(f"{self.seed} {self.step}")
-        mine = slice(self.accelerator.process_index, None, self.accelerator.num_processes)
-        examples = self.curriculum.batch(max(self.recipe.batch_size, self.accelerator.num_processes), random)
-        torch.manual_seed(random.getrandbits(32) + self.accelerator.process_index)
-        learner.zero_grad()
-        rows, total = (
-            [learner.encode(example) for example in examples[mine]],
-            torch.zeros((), device=self.device),
-        )
-        autocast = torch.autocast(
-            self.device.type, torch.bfloat16, enabled=devices.has_fast_bf16(self.device)
-        )
-        for piece in pieces(
-            rows, self.tokens_at_once, learner.model.config.decoder_start_token_id, self.device
-        ):
-            with autocast:
-                loss = learner(piece) * self.accelerator.num_processes / len(examples)
-            loss.backward()
-            total += loss.detach()
-        if isinstance(learner, CompactLearner) and learner.numbers:
-            lessons = self.curriculum.for_judge(JUDGED_AN_EXAMPLE * len(examples), random)
-            with autocast:
-                loss = learner.numbers.judge_loss(lessons[mine])
-            loss.backward()
-        return total
+        """Leaves this process's share of the step's gradients, and gives its mean loss."""
+
+    def _random(self) -> Random:
+        return Random(f"{self.seed} {self.step}")
+
+    def _autocast(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=devices.has_fast_bf16(self.device))
 
     def save_checkpoint(self, file: Path) -> None:
         if self.accelerator.is_main_process:
@@ -125,3 +97,64 @@ class Trainer:
         for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
             optimizer.load_state_dict(saved)
         self.step = state["step"]
+
+
+class TransformerTrainer(Trainer):
+    learner: TextLearner | CompactLearner
+
+    def __init__(
+        self,
+        accelerator: Accelerator,
+        learner: TextLearner | CompactLearner,
+        curriculum: Curriculum,
+        recipe: Recipe,
+        seed: int,
+    ) -> None:
+        super().__init__(accelerator, learner, recipe, seed)
+        self.curriculum, self.tokens_at_once = curriculum, devices.tokens_at_once(learner.model, self.device)
+
+    def _backward(self) -> torch.Tensor:
+        """Pieces are halved for as long as the memory runs out."""
+        while True:
+            try:
+                return self._backward_in_pieces()
+            except torch.OutOfMemoryError:
+                if self.tokens_at_once == 1:
+                    raise AgentchatError(NO_ROOM) from None
+                self.tokens_at_once //= 2
+
+    def _backward_in_pieces(self) -> torch.Tensor:
+        learner, random, processes = self.learner.train(), self._random(), self.accelerator.num_processes
+        examples = self.curriculum.batch(max(self.recipe.batch_size, processes), random)
+        torch.manual_seed(random.getrandbits(32) + self.accelerator.process_index)
+        learner.zero_grad()
+        rows = [learner.encode(example) for example in examples[self.mine]]
+        total, start_id = torch.zeros((), device=self.device), learner.model.config.decoder_start_token_id
+        for piece in pieces(rows, self.tokens_at_once, start_id, self.device):
+            with self._autocast():
+                loss = learner(piece) * processes / len(examples)
+            loss.backward()
+            total += loss.detach()
+        return total
+
+
+class JudgeTrainer(Trainer):
+    learner: JudgeLearner
+
+    def __init__(
+        self, accelerator: Accelerator, learner: JudgeLearner, book: CaseBook, recipe: Recipe, seed: int
+    ) -> None:
+        super().__init__(accelerator, learner, recipe, seed)
+        self.book = book
+
+    def _backward(self) -> torch.Tensor:
+        self.learner.zero_grad()
+        size, processes = self.recipe.batch_size, self.accelerator.num_processes
+        total = torch.zeros((), device=self.device)
+        for inputs, answers in self.book.batch(size, processes, self._random()):
+            with self._autocast():
+                loss = self.learner(Inputs(*(array[self.mine] for array in inputs)), answers[self.mine])
+            loss = loss * processes / (PIECES_A_BATCH * size)
+            loss.backward()
+            total += loss.detach()
+        return total
