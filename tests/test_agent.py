@@ -27,7 +27,10 @@ from agentchat.design.sampling import sample_tree
 from agentchat.design.sources import labelled
 from agentchat.design.tree import battery_name, parts_used, replaced
 from agentchat.design.validation import validate
+from agentchat.designer.designer import Designer
+from agentchat.designer.request import Request
 from agentchat.parts.estimates import part_from_columns
+from agentchat.progress import no_progress
 from agentchat.worlds import world_named
 from agentchat.worlds.aircraftverse.accuracy import accuracy
 
@@ -62,15 +65,28 @@ def test_raw_samples_differ_are_sound_and_follow_the_request(world, asked):
     ]
     assert len({json.dumps(result.design) for _, _, result in cases}) >= 38
     assert sum(result.scores["propellers"] == count for count, _, result in cases) >= 38
-    assert sum(not result.faults for _, _, result in cases) >= 35
-    assert statistics.median(abs(r.scores["hover_time_s"] / seconds - 1) for _, seconds, r in cases) <= 0.06
+    assert sum(not result.faults for _, _, result in cases) >= 38
+    assert statistics.median(abs(r.scores["hover_time_s"] / seconds - 1) for _, seconds, r in cases) <= 0.04
+
+
+@pytest.mark.parametrize("world", [SIMULATOR, REAL])
+def test_a_search_is_given_only_drafts_that_are_likely_to_do(world):
+    def proposals(hover_s):
+        require = {"hover_time_s": {"min": hover_s}, "mass_kg": {"max": 6}, "span_mm": {"max": 1500}}
+        request = Request.from_arguments({"require": require, "world": world.name})
+        trees = Designer().proposals(world, request, Random(0), no_progress)
+        return [request.judged(world.evaluate(tree)) for tree in trees]
+
+    results = proposals(500)
+    assert len(results) == 8 and sum(not (result.unmet or result.faults) for result in results) >= 7
+    assert proposals(20_000) == []
 
 
 def test_its_estimates_agree_with_the_simulators_labels(agent, shared):
-    records = list(labelled([shared / "aircraftverse/val.jsonl.gz"]))[::2]
+    records = list(labelled([shared / "aircraftverse/val.jsonl.gz"]))
     scores = accuracy(agent.evaluate(SIMULATOR, [record.design for record in records]), records)
-    for name, r2 in zip(FLIGHT_FIGURES, (0.9, 0.7, 0.93), strict=True):
-        assert scores[name]["harmonic_mean"] >= 0.94 and scores[name]["r2"] >= r2
+    for name, r2 in zip(FLIGHT_FIGURES, (0.93, 0.7, 0.93), strict=True):
+        assert scores[name]["harmonic_mean"] >= 0.95 and scores[name]["r2"] >= r2
 
 
 def test_report_scores_the_other_tasks_too(labelled_file, write, run, monkeypatch):
