@@ -7,11 +7,11 @@ import pytest
 import torch
 
 from agentchat.agent import storage
-from agentchat.agent.judge.drawings import drawn, grouped
+from agentchat.agent.judge.drawings import Cases, drawn, grouped
 from agentchat.agent.judge.inputs import Inputs, inputs_of
 from agentchat.agent.judge.network import forward
 from agentchat.agent.model import Agent
-from agentchat.agent.training.judge_learner import Cases, JudgeLearner
+from agentchat.agent.training.judge_learner import JudgeLearner
 from agentchat.design.conditions import STANDARD, Conditions
 from agentchat.design.sampling import sample_tree
 from agentchat.design.tree import counts, parts_used, replaced, slots

@@ -4,20 +4,19 @@ import math
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from agentchat.design.conditions import Conditions
 from agentchat.design.grammar import BODY, REAL, Tree, world_name
 from agentchat.design.tree import battery_count
+from agentchat.flight.assembly import Assembly
+from agentchat.flight.pieces import TUBE
+from agentchat.flight.placement import Wing
+from agentchat.flight.wings import thickness_ratio
 from agentchat.parts.catalogue import AIRFOILS
 from agentchat.parts.records import Motor, Propeller
-
-if TYPE_CHECKING:
-    from agentchat.flight.assembly import Assembly
-    from agentchat.flight.placement import Wing
-
 
 WIDTHS = (4, 6, 8, 12, 18, 32)  # designs with about as many rotors and wings are read together
 MOST_PLACES = 16_384  # in a group
@@ -51,6 +50,13 @@ class Drawings(NamedTuple):
     wings: np.ndarray
 
 
+class Cases(NamedTuple):
+    """What a judge learns from."""
+
+    drawings: Drawings
+    answers: np.ndarray  # [design, one of `answers.right_answers`]
+
+
 class Group(NamedTuple):
     """Designs side by side, as [design, place]. A place holds a rotor, a wing, or neither."""
 
@@ -62,7 +68,7 @@ class Group(NamedTuple):
     is_wing: np.ndarray
 
 
-def drawn(cases: Iterable[tuple[Tree, "Assembly", Conditions]]) -> Drawings:
+def drawn(cases: Iterable[tuple[Tree, Assembly, Conditions]]) -> Drawings:
     wholes, rotors, wings = (list[tuple[float, ...]]() for _ in range(3))
     for tree, assembly, conditions in cases:
         wholes.append(_whole(tree, assembly, conditions))
@@ -98,9 +104,7 @@ def _propeller_code(propeller: Propeller) -> int:
     return zlib.crc32(f"{propeller.name} {propeller.diameter_mm} {propeller.pitch_mm}".encode()) >> 8
 
 
-def _whole(tree: Tree, assembly: "Assembly", conditions: Conditions) -> tuple[float, ...]:
-    from agentchat.flight.pieces import TUBE
-
+def _whole(tree: Tree, assembly: Assembly, conditions: Conditions) -> tuple[float, ...]:
     pack, body = assembly.battery, tree[BODY.key]
     fuselage = body.get("fuselage", {})
     places_mm = [fuselage[key] for key in ("batteryY", "battery1Y", "battery2Y") if key in fuselage]
@@ -160,7 +164,7 @@ def _data_sheets(motor: Motor, propeller: Propeller) -> tuple[float, ...]:
     )
 
 
-def _wing(wing: "Wing") -> tuple[float, ...]:
+def _wing(wing: Wing) -> tuple[float, ...]:
     fields = wing.fields
     airfoil = AIRFOILS[fields["nacaProfile"]]
     if "chord" in fields:  # a quadplane's, which is placed as two halves
@@ -172,7 +176,7 @@ def _wing(wing: "Wing") -> tuple[float, ...]:
         *wing.normal,
         span_mm,
         chord_mm,
-        int(airfoil.name[-2:]) / 100,
+        thickness_ratio(fields),
         airfoil.cl_max,
         -airfoil.lift_slope_per_deg * airfoil.zero_lift_angle_deg,
         fields.get("aileronBias", 0),

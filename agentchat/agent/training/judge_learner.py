@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
 from torch import nn
 
 from agentchat.agent.judge.answers import FIGURE_SIZES, HOVERS, MOVES, VERDICTS
-from agentchat.agent.judge.drawings import Drawings, grouped
+from agentchat.agent.judge.drawings import Cases, grouped
 from agentchat.agent.judge.inputs import Inputs, inputs_of
 from agentchat.agent.judge.network import ITEM_WIDTH, USUAL_ITEMS, forward, layer_sizes
 from agentchat.agent.training.muon import Muon
@@ -17,16 +17,10 @@ from agentchat.design.figures import FLIGHT_FIGURES
 
 FIGURE_WEIGHTS = [1.0 if name in FLIGHT_FIGURES else 0.2 for name in FIGURE_SIZES]
 VERDICT_WEIGHTS = [1.0 if name in (HOVERS, MOVES) else 0.25 for name in VERDICTS]
-FORGETTING_CHANCE = (
-    0.1  # a design's propellers go unnamed, so that it can judge new ones by their data sheets
-)
+# That a design's propellers go unnamed, so that the judge can do with a new one's data sheet.
+FORGETTING_CHANCE = 0.1
 PIECES_A_BATCH = 2
 SMALL_LAYERS = ("settings", "answers")  # too narrow for Muon
-
-
-class Cases(NamedTuple):
-    drawings: Drawings
-    answers: np.ndarray  # [design, one of `right_answers`]
 
 
 class CaseBook:
@@ -42,7 +36,6 @@ class CaseBook:
                 cases.answers[group.indices],
             ]
             by_width.setdefault(propellers.shape[1], []).append(arrays)
-        self.count = len(cases.answers)
         self._shelves = {
             width: [np.concatenate(arrays) for arrays in zip(*by_width.pop(width), strict=True)]
             for width in list(by_width)

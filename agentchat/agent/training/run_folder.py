@@ -12,10 +12,9 @@ from zipfile import BadZipFile
 import numpy as np
 
 from agentchat.agent.judge.answers import right_answers
-from agentchat.agent.judge.drawings import Drawings, joined
+from agentchat.agent.judge.drawings import Cases, Drawings, joined
 from agentchat.agent.storage import Schooling
 from agentchat.agent.tasks import Sample, Samples
-from agentchat.agent.training.judge_learner import Cases
 from agentchat.design.grammar import world_name
 from agentchat.errors import AgentchatError
 from agentchat.out_folders import OutFolder
