@@ -78,7 +78,7 @@ class Ranking:
         figures = {name: candidate.figure(name) for name in (*COUNTS, *self.figures)}
         strain, unsound = float(self.strain(figures, candidate.loads)), 0.0
         if flight.faults:
-            collisions = sum(not collision.own_mounting for collision in flight.assembly.collisions)
+            collisions = len(flight.assembly.avoidable_collisions)
             unsound = len(flight.faults) + (0 if flight.flies else 3) + strain + math.log1p(collisions) / 5
         missed = request.unmet(figures) + request.wrong_parts(candidate.tree)
         if not request.fits_layout(candidate.tree):

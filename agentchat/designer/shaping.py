@@ -102,7 +102,7 @@ def stretched(world: World, tree: Tree, which: list[Slot], figure: str, wanted_m
 
 
 def collision_count(world: World, tree: Tree) -> int:
-    return sum(not collision.own_mounting for collision in world.assemble(tree).collisions)
+    return len(world.assemble(tree).avoidable_collisions)
 
 
 def cleared(workshop: Workshop, tree: Tree, freedom: Freedom, margin: float, guess: float | None) -> Tree:

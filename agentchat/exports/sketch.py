@@ -36,7 +36,7 @@ class View(NamedTuple):
 
 class Sketch:
     def __init__(self, assembly: Assembly) -> None:
-        pairs = [(hit.first, hit.second) for hit in assembly.collisions if not hit.own_mounting]
+        pairs = [(hit.first, hit.second) for hit in assembly.avoidable_collisions]
         self._colliding = {part for pair in pairs for part in pair}
         self._kinds = [part.kind for part in assembly.parts]
         parts, points_mm = solids_of(assembly)

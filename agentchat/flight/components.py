@@ -35,15 +35,14 @@ class Component:
 
     def __init__(self) -> None:
         self.parts: list[Part] = []
-        self.rows, self.piece_count = b"", 0  # of `PIECE`
+        self.rows = b""  # of `PIECE`
         self.clashes: list[Clash] = []
         self._owner = (0, 0, 0)  # of the latest part: its index, its mount and its kind
 
     def copy(self) -> "Component":
         """To build on."""
         made = Component()
-        made.parts, made.clashes = self.parts.copy(), self.clashes.copy()
-        made.rows, made.piece_count = self.rows, self.piece_count
+        made.parts, made.clashes, made.rows = self.parts.copy(), self.clashes.copy(), self.rows
         return made
 
     def add_part(
@@ -76,7 +75,6 @@ class Component:
     ) -> None:
         shape = (*centre_mm, *x_axis, *half_mm, *radii_mm, taper, slide_mm)
         self.rows += _pack_piece(*self._owner, solid, drags, *shape, mass_kg, *balance_mm)
-        self.piece_count += 1
 
     def add_drag_outline(self, centre_mm: Vector, **shape: Any) -> None:
         self.add_piece(centre_mm, solid=0, drags=1, **shape)

@@ -8,6 +8,7 @@ from agentchat.flight.pieces import FRAME, PIECE
 from agentchat.flight.vectors import Vector
 from agentchat.parts.records import Motor, Propeller
 
+PIECE_BYTES = PIECE.dtype.itemsize
 _pack_frame = FRAME.packer("pieces", "first_part", "mount", "origin_mm", "x_axis", "z_axis")
 
 
@@ -48,14 +49,15 @@ class Placement:
         first = len(self.parts)
         self.parts += component.parts
         self.rows.append(component.rows)
-        self.frames.append(_pack_frame(component.piece_count, first, mount, *origin, *x_axis, *z_axis))
+        pieces = len(component.rows) // PIECE_BYTES
+        self.frames.append(_pack_frame(pieces, first, mount, *origin, *x_axis, *z_axis))
         for clash in component.clashes:
             self.clashes.append(Clash(clash.first + first, clash.second + first, *clash[2:]))
         return first
 
     def mark_cargo(self) -> None:
         """A payload's mass goes to the piece that was added last."""
-        self.cargo_piece = sum(map(len, self.rows)) // PIECE.dtype.itemsize - 1
+        self.cargo_piece = sum(map(len, self.rows)) // PIECE_BYTES - 1
 
     def add_rotor(
         self, motor: Motor, propeller: Propeller, position_mm: Vector, axis: Vector, side: str
