@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from agentchat.flight.compiled import Floats, Records
+from agentchat.flight.compiled import Floats
 from agentchat.flight.components import Part
 from agentchat.flight.forces import masses_of
 from agentchat.flight.lazy import lazy
@@ -49,9 +49,6 @@ class Assembly:
     def carrying(self, payload_kg: float) -> "Assembly":
         """The same parts in the same places, with another payload."""
         return self if payload_kg == self.payload_kg else Assembly(self.placement, self.battery, payload_kg)
-
-    def copy_of_pieces(self) -> Records:
-        return PIECE.join([self.pieces.tobytes()])
 
     @lazy
     def mass_kg(self) -> float:

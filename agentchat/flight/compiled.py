@@ -83,6 +83,11 @@ def helper(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
+def copied(records: Records) -> Records:
+    """NumPy's own copies records field by field, which takes ten times as long."""
+    return np.frombuffer(bytearray(records.tobytes()), records.dtype)
+
+
 class Layout:
     """A record of named floats: each field is given with how many it holds."""
 

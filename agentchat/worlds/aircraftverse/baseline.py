@@ -11,14 +11,12 @@ import numpy as np
 
 from agentchat.design.conditions import SEA_LEVEL_DENSITY, Conditions
 from agentchat.flight.assembly import Assembly
-from agentchat.flight.compiled import Records
+from agentchat.flight.compiled import Records, copied
 from agentchat.flight.forces import GRAVITY_MPS2
 from agentchat.flight.lazy import lazy
-from agentchat.flight.trim import TRIM
 from agentchat.worlds.aircraftverse.aircraft import Hover
 from agentchat.worlds.aircraftverse.correction import Correction
 from agentchat.worlds.aircraftverse.envelope import Envelope, are_steady
-from agentchat.worlds.aircraftverse.forces import EFFECTOR
 from agentchat.worlds.aircraftverse.scaling import scale_hover, spare_thrust
 
 PAYLOAD_HALVINGS = 10
@@ -47,7 +45,7 @@ class Baseline(Envelope):
     def _heaviest(self) -> tuple[float, Hover]:
         """The most payload with which it trims as well as it must with none, and that hover."""
         tolerance = max(1.0, NEAR_MISS_SLACK * float(self.hover["residual"]))
-        pieces, cargo = self.assembly.copy_of_pieces(), self.assembly.placement.cargo_piece
+        pieces, cargo = copied(self.assembly.pieces), self.assembly.placement.cargo_piece
         masses_kg, heaviest = pieces["mass_kg"], self.hovering
         cargo_kg = float(masses_kg[cargo])
         low, high = 0.0, max(heaviest.most_lift_n / GRAVITY_MPS2 - self.assembly.mass_kg, 0.0)
@@ -118,8 +116,8 @@ class Baseline(Envelope):
         weight = 1 + conditions.payload_kg / self.assembly.mass_kg
         if weight == 1 and not wind_mps and conditions.density == SEA_LEVEL_DENSITY:
             return self.hovering
-        trims = TRIM.join([self.hovering.trims.tobytes()])
-        effectors, throttle = EFFECTOR.join([self.hovering.effectors.tobytes()]), 0.0
+        trims = copied(self.hovering.trims)
+        effectors, throttle = copied(self.hovering.effectors), 0.0
         if wind_mps:
             current_a, throttle = (self._most_up_to(wind_mps, field) for field in ("current_a", "throttle"))
             weight = math.sqrt(weight**2 + max(current_a / self.hover["current_a"], 1.0) ** 2 - 1)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from agentchat.design.grammar import BODY
 from agentchat.design.tree import replaced
+from agentchat.flight.compiled import copied
 from agentchat.flight.forces import GRAVITY_MPS2
 from agentchat.flight.pieces import BATTERY
 from agentchat.flight.world import MOTOR_OUT_SPARE
@@ -55,7 +56,7 @@ def _may_hang_on_a_slip(envelope: Envelope) -> bool:
     """Two hovers, which spare nearly every design two whole flights."""
     if len(envelope.assembly.rotors) > MOST_TOUCHY_ROTORS:
         return False
-    pieces = envelope.assembly.copy_of_pieces()
+    pieces = copied(envelope.assembly.pieces)
     place_mm = pieces["balance_mm"][(pieces["kind"] == BATTERY).argmax()]
     for step_mm in (SLIP_MM, -2 * SLIP_MM):
         place_mm[1] += step_mm

@@ -8,7 +8,7 @@ import numpy as np
 
 from agentchat.design.conditions import Conditions
 from agentchat.flight.assembly import Assembly
-from agentchat.flight.compiled import Floats, Records
+from agentchat.flight.compiled import Floats, Records, copied
 from agentchat.flight.forces import BODY, GRAVITY_MPS2, MOUNTING, ROTOR, SURFACE, weigh
 from agentchat.flight.lazy import lazy
 from agentchat.flight.placement import Rotor, Wing
@@ -120,7 +120,7 @@ class Aircraft:
 
     @lazy
     def _hovering(self) -> tuple[Any, float, Records]:
-        effectors, hover, times_s = _copy(self._effectors), TRIM.zeros(1), np.zeros(1)
+        effectors, hover, times_s = copied(self._effectors), TRIM.zeros(1), np.zeros(1)
         trims.trim_speeds(effectors, self._supply, self.assembly.mass_kg, hover, times_s)
         return hover[0], float(times_s[0]), effectors
 
@@ -149,15 +149,15 @@ class Aircraft:
         """That it hovers at, with this much thrust in hand."""
         hover = TRIM.zeros(1)[0]
         hover["pitch_rad"] = self.hover["pitch_rad"]
-        most = trims.most_weight(_copy(self._hovering[2]), self._supply, hover, self.thrust_margin / margin)
+        most = trims.most_weight(copied(self._hovering[2]), self._supply, hover, self.thrust_margin / margin)
         return most * self.assembly.mass_kg
 
     def survives_motor_out(self) -> bool:
-        return len(self.lifters) > 4 and trims.survives_each_loss(_copy(self._effectors), TRIM.zeros(1))
+        return len(self.lifters) > 4 and trims.survives_each_loss(copied(self._effectors), TRIM.zeros(1))
 
     @lazy
     def on_rotors(self) -> Speeds:
-        effectors = _copy(self._effectors)
+        effectors = copied(self._effectors)
         if self.polar:  # a wing that is tilted nose down is a flat plate to the air
             effectors[0]["drag_area_m2"] = (self.polar.cd_zero * self.polar.area_m2, self.polar.area_m2)
         elif self.assembly.wings:
@@ -208,11 +208,6 @@ class Aircraft:
         if last + 1 < len(rows) and rows["residual"][last + 1] < 1 < strains[last + 1]:
             top_mps += float((1 - strains[last]) / (strains[last + 1] - strains[last]))
         return Speeds(rows.take(within), times_s[within], top_mps)
-
-
-def _copy(effectors: Records) -> Records:
-    """NumPy's own copies records field by field, which takes ten times as long."""
-    return EFFECTOR.join([effectors.tobytes()])
 
 
 def _rows(speeds_mps: Floats) -> tuple[Records, Floats]:
